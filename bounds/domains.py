@@ -8,6 +8,8 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -63,17 +65,7 @@ class Real:
     thorough: Any = None
 
     def values(self, point: Point, effort: Effort) -> list[Any]:
-        ends = _ends(self, point, effort)
-        first, last = (float(evaluate(end, {})) for end in ends)
-        if first * last > 0 and abs(math.log10(last / first)) > 1.5:
-            inner = _geometric(first, last, 61)
-        else:
-            inner = [first + (last - first) * i / 60 for i in range(61)]
-        narrowness = max(abs(first), abs(last)) / abs(last - first) if first != last else 1
-        digits = 3 + int(math.log10(max(narrowness, 1)))
-        decimals = (sympy.Rational(f"{round(value, 300):.{digits}g}") for value in inner[1:-1])
-        inside = [value for value in decimals if min(first, last) < value < max(first, last)]
-        return list(dict.fromkeys([ends[0], *inside, ends[1]]))
+        return list(_decimals(*_ends(self, point, effort)))
 
 
 @dataclass(frozen=True)
@@ -189,6 +181,20 @@ def _ends(domain: Whole | Real, point: Point, effort: Effort) -> list[Any]:
     if not all(abs(evaluate(end, {})) < 1e308 for end in ends):
         raise UsageError(f"the range of {domain.symbol} needs finite ends, below 1e308")
     return ends
+
+
+@lru_cache(maxsize=256)
+def _decimals(*ends: sympy.Expr) -> tuple[sympy.Expr, ...]:
+    first, last = (float(evaluate(end, {})) for end in ends)
+    if first * last > 0 and abs(math.log10(last / first)) > 1.5:
+        inner = _geometric(first, last, 61)
+    else:
+        inner = [first + (last - first) * i / 60 for i in range(61)]
+    narrowness = max(abs(first), abs(last)) / abs(last - first) if first != last else 1
+    digits = 3 + int(math.log10(max(narrowness, 1)))
+    decimals = (f"{round(value, 300):.{digits}g}" for value in inner[1:-1])
+    inside = [value for value in decimals if min(first, last) < float(value) < max(first, last)]
+    return tuple(dict.fromkeys([ends[0], *(number(Fraction(one)) for one in inside), ends[1]]))
 
 
 def _geometric(first: Any, last: Any, count: int) -> list[float]:

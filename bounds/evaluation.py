@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -77,9 +78,9 @@ def substitute(formula: Any, values: Mapping[Any, Any]) -> Any:
 
 def evaluate(formula: Any, values: Mapping[Any, Any]) -> mpmath.mpf:
     """The real value of `formula`, which may lie far outside the range of a float."""
-    value = _real_value(formula, values).evalf(DIGITS)
+    value = _approximate(_real_value(formula, values))
     with mpmath.workdps(DIGITS):
-        return mpmath.mpf(sympy.Float(value, DIGITS)._to_mpmath(200))
+        return mpmath.mpf(value._to_mpmath(200))
 
 
 def is_true(condition: Any, values: Mapping[Any, Any], tolerance: float = 1e-45) -> bool:
@@ -87,7 +88,7 @@ def is_true(condition: Any, values: Mapping[Any, Any], tolerance: float = 1e-45)
     if isinstance(condition, sympy.Rel):
         left, right = (_real_value(side, values) for side in condition.args)
         if not (left.is_Rational and right.is_Rational):
-            left, right = left.evalf(DIGITS), right.evalf(DIGITS)
+            left, right = _approximate(left), _approximate(right)
             scale = max(abs(left), abs(right))
             if scale.is_finite and abs(left - right) <= tolerance * scale:
                 left = right
@@ -106,7 +107,7 @@ def _real_value(formula: Any, values: Mapping[Any, Any]) -> sympy.Expr:
         value = sympy.nan
     if missing := sorted(map(str, value.free_symbols)):
         raise UsageError(f"{abridged(formula)} needs a value for {', '.join(missing)}")
-    approximate = value if value.is_Number else value.evalf(DIGITS)
+    approximate = value if value.is_Number else _approximate(value)
     if not approximate.is_Number or approximate is sympy.nan:
         names = sorted(map(str, number(formula).free_symbols))
         where = ", ".join(f"{name} = {abridged(values[name])}" for name in names if name in values)
@@ -114,8 +115,13 @@ def _real_value(formula: Any, values: Mapping[Any, Any]) -> sympy.Expr:
     return value
 
 
+@lru_cache(maxsize=4096)
+def _approximate(value: sympy.Expr) -> sympy.Expr:
+    return value.evalf(DIGITS)
+
+
 def _magnitude(value: sympy.Expr) -> float:
-    size = abs(value.evalf(15))
+    size = abs(value if value.is_Rational else value.evalf(15))
     if not size.is_finite or size > MAX_EXPONENT:
         raise UsageError("an exponent or a factorial's argument passes the limit of 1e30")
     return float(size)

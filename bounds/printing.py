@@ -1,6 +1,7 @@
 """Formulas as plain text, which `parse` reads back, and as LaTeX."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -81,13 +82,17 @@ def _as_in_print(formula: Any) -> Any:
     return formula.xreplace(changes)
 
 
+@lru_cache(maxsize=4096)
+def _plain_text(formula: sympy.Basic) -> str:
+    printed = _Text({"full_prec": False, "min": -13}).doprint(_as_in_print(formula))
+    return str(printed).replace("**", "^")
+
+
 class Printer:
     """Writes the pieces of a statement as plain text."""
 
     def __call__(self, formula: Any) -> str:
-        return str(_Text({"full_prec": False, "min": -13}).doprint(_as_in_print(formula))).replace(
-            "**", "^"
-        )
+        return _plain_text(number(formula))
 
     def order(self, relation: str, growth: Any) -> str:
         return f"{relation}({self(growth)})"

@@ -140,8 +140,9 @@ class Bench:
         plan = dataclasses.replace(plan, budget=limits[0], horizon=limits[1])
         outcomes = self._outcomes(plan, subject.runs * self.multiplier)
 
-        times = outcomes.evaluations if in_evaluations else outcomes.generations
-        name, unsolved = subject.time.name, ~outcomes.solved
+        spent = outcomes.evaluations if in_evaluations else outcomes.generations
+        times = np.minimum(spent, min(limits))
+        name, unsolved = subject.time.name, ~outcomes.solved | (spent > times)
         if subject.readings and subject.budget is None and unsolved.any():
             raise UsageError(f"a run of {setting} was cut off, so its reading needs a `budget`")
         # An unsolved run takes at least one more step, also where a float cannot count it.
@@ -155,10 +156,22 @@ class Bench:
         return Observations(floors, ceilings, supports)
 
     def _outcomes(self, plan: SteppedRuns, runs: int) -> Outcomes:
-        parts = self.memory.setdefault(("runs", plan), [])
-        if (made := sum(len(part.solved) for part in parts)) < runs:
-            parts.append((self.runner or carry_out)(plan, range(made, runs), self.jobs))
-        return Outcomes(*(np.concatenate(column)[:runs] for column in zip(*parts, strict=True)))
+        """The first runs of `plan`. Some may have gone on past its limit."""
+        # A limit only ends a run of the engine, so unwatched runs serve every limit in their unit.
+        shared = not plan.setting.observer and not self.runner
+        unlimited = dataclasses.replace(plan, budget=math.inf, horizon=math.inf)
+        key = "runs", math.isinf(plan.budget), unlimited if shared else plan
+        old, usable = self.memory.get(key), 0
+        if old is not None:
+            early = (old.evaluations < plan.budget) & (old.generations < plan.horizon)
+            usable = int(np.argmax(np.r_[shared & early & ~old.solved, True]))
+        if usable < runs:
+            new = (self.runner or carry_out)(plan, range(usable, runs), self.jobs)
+            if old is not None:
+                columns = zip(old, new, strict=True)
+                new = Outcomes(*(np.concatenate([a[:usable], b, a[runs:]]) for a, b in columns))
+            self.memory[key] = new
+        return Outcomes(*(column[:runs] for column in self.memory[key]))
 
     def _setting(self, subject: Runtime, point: Point) -> Setting:
         algorithm, problem = (

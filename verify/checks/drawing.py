@@ -5,11 +5,14 @@ indices below 100, which it draws alike whatever modules are loaded. Every setti
 back to the caller's thread to be tried.
 """
 
+import os
 import random
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -44,6 +47,7 @@ def smallest_failure(
     Beyond the draws, the simplest few cases (at least `simplest`) and the largest one are tried.
     """
     known: dict[tuple[int, ...], tuple[Case, bool] | None] = {}
+    widths: set[int] = set()
 
     def attempt(choose: Callable[[int], int]) -> tuple[tuple[int, ...], bool | None]:
         indices: list[int] = []
@@ -54,6 +58,7 @@ def smallest_failure(
             if len(options) > MAX_OPTIONS:
                 size = -(-len(options) // MAX_OPTIONS)
                 return pick(pick([options[i : i + size] for i in range(0, len(options), size)]))
+            widths.add(len(options))
             indices.append(choose(len(options)))
             return options[indices[-1]]
 
@@ -71,7 +76,7 @@ def smallest_failure(
         return attempt(lambda count: min(index, count - 1))
 
     picks, failed = fixed(0)
-    if picks and not failed:
+    if widths - {1} and not failed:
         if found := _search(attempt, draws, seed):
             picks, failed = found, True
         for index in [*range(1, max(draws // 5, simplest)), MAX_OPTIONS]:
@@ -100,11 +105,9 @@ def _search(
             raise _Abandoned
         return int(message)
 
-    thread = threading.Thread(
-        target=_drive, args=(to_hypothesis.get, to_caller.put, draws, seed, start), daemon=True
-    )
     with _one_at_a_time, _scratch_home():
-        thread.start()
+        channels = to_hypothesis.get, to_caller.put
+        driver = _threads(os.getpid()).submit(_drive, *channels, draws, seed, start)
         try:
             message = to_caller.get()
             while message == "attempt":
@@ -113,10 +116,16 @@ def _search(
                 message = to_caller.get()
         finally:
             to_hypothesis.put(None)
-            thread.join()
+            driver.result()
     if isinstance(message, BaseException):
         raise message
     return tuple(message) or None
+
+
+@cache
+def _threads(process: int) -> ThreadPoolExecutor:
+    """Kept, since Hypothesis collects all garbage in each new thread. A fork needs its own."""
+    return ThreadPoolExecutor(thread_name_prefix="hypothesis")
 
 
 class _Abandoned(BaseException):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -37,7 +38,7 @@ class Path:
     sweep: Sweep
     points: Sequence[Point]
 
-    @property
+    @cached_property
     def sizes(self) -> list[float]:
         return [float(evaluate(self.sweep.size, point)) for point in self.points]
 
