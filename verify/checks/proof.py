@@ -1,12 +1,14 @@
 """Proofs of plain inequalities: by sympy's rules of sign, and in one variable by calculus."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import sympy
 
 _MAX_OPERATIONS = 40
 _MAX_DEPTH = 3
+_PROBE = sympy.Rational(3, 7)
 
 
 def proves(relation: Any, given: Sequence[Any]) -> bool:
@@ -35,6 +37,10 @@ def _by_signs(gap: Any, bounds: Sequence[Any], question: str) -> bool:
                 strict = bound.rel_op in ("<", ">")
                 slack = sympy.Dummy(positive=True) if strict else sympy.Dummy(nonnegative=True)
                 gap = gap.xreplace({symbol: getattr(bound, other) + sign * slack})
+    # Both forms are slow to find, and one value often shows that they cannot help.
+    probe = gap.xreplace(dict.fromkeys(gap.free_symbols, _PROBE)).evalf(chop=True)
+    if probe.is_negative:
+        return False
     return any(getattr(form(gap), question) for form in (sympy.expand, sympy.factor))
 
 
@@ -64,6 +70,7 @@ def _is_smooth(formula: Any) -> bool:
     return isinstance(formula, allowed) and all(map(_is_smooth, formula.args))
 
 
+@lru_cache(maxsize=1024)
 def _is_nonnegative(f: Any, x: sympy.Symbol, low: Any, high: Any, depth: int) -> bool:
     """It is if it rises from a nonnegative start, falls to such an end, or arches between both."""
     ends = [(low, x >= low), (high, x <= high)]

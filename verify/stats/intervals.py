@@ -9,6 +9,8 @@ from scipy.special import bdtr, betaincinv
 Floats = NDArray[np.float64]
 
 _STAKES = np.r_[0.5 ** np.arange(1, 11), 0.7, 0.9, 0.99][:, None]
+_LEAST_SHIFT = -21.0
+"""The logarithm of the share of a sample's mean below which a limit counts as zero."""
 
 
 def lowest_chance(successes: int, trials: int, alpha: float) -> float:
@@ -31,15 +33,23 @@ def lowest_mean(values: Floats, alpha: float) -> float:
     if len(levels) > 2000:  # rounding down keeps the limit valid
         rounded = np.ldexp(np.floor(np.frexp(values)[0] * 4096) / 4096, np.frexp(values)[1])
         levels, counts = np.unique(rounded, return_counts=True)
-    low, high = 0.0, float(levels @ (counts / len(values)))
-    for _ in range(30 if high > 0 else 0):
-        middle = (low + high) / 2
-        log_wealth = np.log1p(_STAKES * (levels / middle - 1)) @ counts
-        if np.logaddexp.reduce(log_wealth) - math.log(len(_STAKES)) >= -math.log(alpha):
-            low = middle
-        else:
-            high = middle
-    return low
+    mean = float(levels @ (counts / len(values)))
+    if not 0 < mean < math.inf:
+        return 0.0
+    # The log wealth is convex in log m and falls, so no step of Newton's passes the limit.
+    relative, shift = levels / mean, -1.0
+    for _ in range(50):
+        factors = 1 + _STAKES * (relative * math.exp(-shift) - 1)
+        each = np.log(factors) @ counts
+        total = np.logaddexp.reduce(each)
+        slope = np.exp(each - total) @ ((1 - (1 - _STAKES) / factors) @ counts)
+        step = float((total + math.log(alpha / len(_STAKES))) / slope)
+        if step < 0 and shift == _LEAST_SHIFT:
+            return 0.0
+        shift = max(shift + step, _LEAST_SHIFT)
+        if abs(step) < 1e-7:
+            break
+    return mean * math.exp(shift)
 
 
 def mean_limits(
