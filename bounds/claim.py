@@ -16,7 +16,7 @@ from bounds.printing import Printer, latex, text
 from bounds.sources import citation
 from bounds.statements import Inequality, Limit, Order, Statement, as_statements
 from bounds.subjects import Runtime, Subject
-from bounds.symbols import n
+from bounds.symbols import n, names_in
 from bounds.terms import Term
 
 
@@ -67,6 +67,13 @@ class Claim:
                 raise UsageError(f"in {self.id}, `{name}` must be a list of {wanted}")
         if any(subject.runs < 2 for subject in self.subjects):
             raise UsageError(f"in {self.id}, a sample needs 2 runs or more")
+        if self.draws is not None and not (isinstance(self.draws, int) and self.draws > 0):
+            raise UsageError(f"in {self.id}, `draws` must be a whole number from 1")
+        drawn = [domain.symbol.name for domain in self.over]
+        given = {variable.name for subject in self.subjects for variable in subject.variables}
+        for name in [*drawn, *(name for sweep in self.along for name in sweep.names)]:
+            if drawn.count(name) > 1 or name in given:
+                raise UsageError(f"in {self.id}, {name} gets its value from two places")
         if not self.statements:
             raise UsageError(f"{self.id} states nothing")
         if self.erratum and self.control is None:
@@ -79,6 +86,12 @@ class Claim:
     @property
     def subjects(self) -> tuple[Subject, ...]:
         return (self.about,) if isinstance(self.about, Subject) else tuple(self.about)
+
+    @property
+    def formulas(self) -> list[Any]:
+        """The preconditions, the sides of the statements and the subjects' inputs."""
+        stated = [formula for statement in self.statements for formula in statement.formulas]
+        return [*self.given, *stated, *(v for subject in self.subjects for v in subject.inputs)]
 
     @property
     def source(self) -> str:
@@ -111,20 +124,19 @@ class Claim:
     def sweeps(self) -> tuple[Sweep, ...]:
         if self.along or not self.is_asymptotic:
             return tuple(self.along)
-        return (Sweep(n, 16, 256, thorough=2560),)
+        # An o(1) at the default rate must have room to fall by more than half.
+        last = 1024 if any(isinstance(statement, Limit) for statement in self.statements) else 256
+        return (Sweep(n, 16, last, thorough=10 * last),)
 
     @cached_property
     def domains(self) -> tuple[Domain, ...]:
         """`over`, and a default for each common symbol that nothing else gives a value."""
-        formulas = [*self.given, *(f for statement in self.statements for f in statement.formulas)]
-        formulas += [value for subject in self.subjects for value in subject.inputs]
-        formulas += [n] * any(
-            isinstance(s, Runtime) and "n" not in s.settings for s in self.subjects
-        )
-        needed = {s.name for f in formulas if isinstance(f, sympy.Basic) for s in f.free_symbols}
+        needed = names_in(self.formulas)
+        if any(isinstance(s, Runtime) and "n" not in s.settings for s in self.subjects):
+            needed.add(n.name)
         needed -= {domain.symbol.name for domain in self.over}
         needed -= {variable.name for subject in self.subjects for variable in subject.variables}
-        needed -= {name for sweep in self.sweeps for name in (sweep.symbol.name, *sweep.fixed)}
+        needed -= {name for sweep in self.sweeps for name in sweep.names}
         defaults = [domain for domain in DEFAULT_DOMAINS if domain.symbol.name in needed]
         swept = [n.name] if self.is_asymptotic and not self.along else []
         for name in [domain.symbol.name for domain in defaults] + swept:
@@ -140,7 +152,7 @@ class Claim:
     def parameters(self) -> list[str]:
         """The names that a caller may set."""
         names = [domain.symbol.name for domain in self.domains]
-        names += [name for sweep in self.sweeps for name in (sweep.symbol.name, *sweep.fixed)]
+        names += [name for sweep in self.sweeps for name in sweep.names]
         return list(dict.fromkeys(names))
 
     def broken(self, **values: Any) -> list[sympy.Basic]:
@@ -148,7 +160,7 @@ class Claim:
         return [
             condition
             for condition in self.given
-            if {symbol.name for symbol in condition.free_symbols} <= values.keys()
+            if names_in([condition]) <= values.keys()
             and not condition.has(Term)
             and not is_true(condition, values)
         ]
@@ -181,7 +193,4 @@ class Claim:
 
 def _fixes(subject: Subject, name: str) -> bool:
     """Whether `subject` sets the parameter `name`, and makes no use of the symbol of that name."""
-    formulas = [value for value in subject.inputs if isinstance(value, sympy.Basic)]
-    return name in subject.settings and all(
-        s.name != name for f in formulas for s in f.free_symbols
-    )
+    return name in subject.settings and name not in names_in(subject.inputs)

@@ -147,6 +147,11 @@ class Sweep:
         return bool(1 <= self.first < self.last < math.inf or 0 < self.last < self.first <= 1)
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Of the symbols that it gives a value."""
+        return self.symbol.name, *self.fixed
+
+    @property
     def size(self) -> sympy.Expr:
         return self.symbol if self.first < self.last else 1 / self.symbol
 

@@ -4,6 +4,9 @@ A symbol carries no assumption beyond being real, so that equal names are equal 
 precondition such as n >= 1 stays visible instead of collapsing to True.
 """
 
+from collections.abc import Iterable
+from typing import Any
+
 import sympy
 
 
@@ -15,6 +18,11 @@ def symbol(name: str) -> sympy.Symbol:
 def symbols(names: str) -> list[sympy.Symbol]:
     """Symbols for names separated by spaces."""
     return [symbol(name) for name in names.split()]
+
+
+def names_in(values: Iterable[Any]) -> set[str]:
+    """The names of the symbols in those of `values` that are formulas."""
+    return {s.name for one in values if isinstance(one, sympy.Basic) for s in one.free_symbols}
 
 
 e = sympy.E

@@ -20,8 +20,11 @@ from bounds import (
     UsageError,
     Whole,
 )
-from bounds.symbols import T, X, c, k, m, n, rho
+from bounds.symbols import T, X, c, k, m, n, rate, rho
 from tests.checks.test_verdicts import AT_100, EA, EXACT, SAMPLED, judged
+
+SLOW = Runtime(EA, "onemax", rate=1 / (2 * n))
+TWO = Model(lambda: {"X": 2}, [X])
 
 
 @pytest.mark.parametrize(
@@ -47,6 +50,18 @@ from tests.checks.test_verdicts import AT_100, EA, EXACT, SAMPLED, judged
         (lambda: judged(Mean(T).is_O(1), Runtime(EA, "onemax", n=50)), "sets n"),
         (lambda: judged(Mean(T) <= n, Runtime(EA, "onemax", runs=0)), "2 runs"),
         (lambda: judged(Mean(T) >= n, EXACT, along=[Sweep(n, 8, 16, rat=3 / n)]), "mean 'rate'"),
+        (lambda: judged(Mean(T) >= n, EXACT, over=[Choice(rho, [1])]), "`over`.*'rho'"),
+        (lambda: judged(Mean(T) >= n, SLOW, over=[Real(rate, 0.5, 1)]), "`over`.*'rate'"),
+        (lambda: judged(n >= 1, over=[Choice(n, [1]), Choice(n, [0])]), "two places"),
+        (lambda: judged(X <= 1, Model(lambda: {"X": 2}, [X]), over=[Choice(X, [1])]), "two places"),
+        (lambda: judged(Mean(T).is_O(n**2), EXACT, over=[Whole(n, 8, 9999)]), "ignored"),
+        (lambda: judged(Mean(T).is_O(1), EXACT, along=[Sweep(m, 2, 64, n=20)]), "a sweep.*'m'"),
+        (lambda: judged(Mean(T).is_O(m), EXACT, along=[Sweep(m, 2, 64, n=20)]), "takes m"),
+        (lambda: judged(X <= 1, [Model(lambda: {"X": 1}, [X]), TWO]), "disagree"),
+        (lambda: judged(X <= 1, Model(lambda runs, rng: {"X": rng.random()}, [X])), "array"),
+        (lambda: judged(X <= 1, Model(lambda rng: {"X": rng.random(9)}, [X])), "`runs`"),
+        (lambda: judged(X <= 1, Model(lambda: 1, [X])), "dict"),
+        (lambda: judged(n >= 1, draws=-1), "from 1"),
         (lambda: Order(n, "o", n**2), "one of O"),
         (lambda: Sweep(n, 256, 16), "rise"),
         (lambda: Sweep(n, 16, 16), "rise"),
@@ -121,3 +136,20 @@ def test_a_plain_sympy_symbol_names_the_time_too():
 
 def test_choices_may_be_many():
     assert judged(n < 150, over=[Choice(n, range(1, 151))]).counterexample == {"n": "150"}
+
+
+def test_a_symbol_counts_as_used_if_any_choice_takes_it():
+    problem = Symbol("problem")
+    claim = Claim(
+        "test",
+        about=Runtime(EA, problem),
+        statement=Mean(T) >= 1,
+        over=[Choice(n, [8]), Choice(problem, ["onemax", "jump"]), Choice(k, [2])],
+    )
+    assert verify.check(claim, problem="onemax")
+
+
+def test_a_size_past_the_default_range_is_not_out_of_reach():
+    result = judged(n < 0, given=[n >= 200])
+    assert result.verdict == "inconclusive"
+    assert "give a range" in result.summary

@@ -8,10 +8,12 @@ import verify
 from bounds import (
     GENERATIONS,
     Choice,
+    Claim,
     Limit,
     Mean,
     Model,
     Observed,
+    Order,
     Probability,
     Quantile,
     Runtime,
@@ -19,7 +21,7 @@ from bounds import (
     UsageError,
     Whole,
 )
-from bounds.symbols import T, X, e, n, symbol
+from bounds.symbols import T, X, e, n, rho, symbol, t
 from tests.checks.test_verdicts import AT_100, EA, EXACT, MEAN, SAMPLED, judged
 from verify.checks import bench
 
@@ -130,3 +132,94 @@ def test_values_that_pass_a_limit_and_move_on_do_not_support_it():
 def test_levels_that_floats_cannot_tell_apart_are_refused():
     with pytest.raises(UsageError, match="2\\^53"):
         verify.check_levels(EA, "binval", 60, at_least="1/(e*n)")
+
+
+@pytest.mark.parametrize(
+    ("statement", "about", "verdict"),
+    [
+        (Order(-(n**2), "O", n), (), "violated"),
+        (Order(-(n**2), "O", n**2), (), "consistent"),
+        (Order(-(n**2), "Omega", n), (), "violated"),
+        (Order(Mean(T) - e * n * log(n), "O", n), EXACT, "consistent"),
+        (Order(Mean(T) - e * n * log(n), "O", 1), EXACT, "violated"),
+        (Order(Mean(T) - n**2, "O", n), HALF_SQUARE, "violated"),
+    ],
+)
+def test_an_O_bounds_the_absolute_value(statement, about, verdict):
+    assert judged(statement, about).verdict == verdict
+
+
+def test_noise_around_zero_has_no_order():
+    """The difference is exactly zero, and each value lies three standard errors above it."""
+
+    def lucky(n, runs, rng):
+        return {"X": n**9.0 * (np.resize([-1, 1], runs) + 3 / runs**0.5)}
+
+    about = Model(lucky, [X], within=(-oo, oo), runs=200)
+    assert judged(Mean(X).is_O(1), about).verdict == "inconclusive"
+
+
+def test_an_order_names_the_parameters_that_no_sweep_moves():
+    result = judged(Order(n / rho, "O", n * log(2 / rho)))
+    assert any("may depend on rho" in assumption for assumption in result.assumptions)
+    assert not any("depend" in assumption for assumption in judged(Order(n, "O", n)).assumptions)
+
+
+def test_the_points_of_a_path_never_share_a_sample():
+    first_values = []
+
+    def waits(runs, rng):
+        first_values.append(rng.random())
+        return {"X": rng.pareto(1, runs)}
+
+    along = [Sweep(t, 4, 64, points=5, resolution=t)]
+    assert judged(Probability(t < X).is_O(1 / t), Model(waits, [X]), along=along).verdict.passes
+    assert len(set(first_values)) > 5
+
+
+@pytest.mark.parametrize(
+    ("statement", "last", "passes"),
+    [
+        (Limit(Mean(T) / (n * log(n)), "=", e), 1024, True),
+        (Limit(Mean(T) / (n * log(n)), "<=", 3), 8192, True),
+        (Limit(Mean(T) / (n * log(n)), ">=", 2.5), 8192, True),
+        (Limit(Mean(T) / (n * log(n)), "=", 2.5), 8192, False),
+        (Limit(Mean(T) / (n * log(n)), "<=", 2.55), 8192, False),
+        (Limit(Mean(T) / (n * log(n)), ">=", 3), 8192, False),
+        (Limit(1 + 1 / n, "=", 1), 1024, True),
+        (Limit(1 + 2 ** (-n / 20), "=", 1), 1024, True),
+        (Limit(1 + 1 / n, "=", 0.99), 1024, False),
+        (Limit(1 + 1 / n, "=", 1.01), 1024, False),
+    ],
+)
+def test_exact_values_must_head_for_their_limit(statement, last, passes):
+    about = EXACT if statement.quantity.has(T) else ()
+    assert judged(statement, about, along=[Sweep(n, 16, last)]).verdict.passes == passes
+
+
+def test_a_limit_can_pass_on_the_default_sizes():
+    assert judged(Limit(Mean(T) / (n * log(n)), "=", e), EXACT).verdict == "consistent"
+
+
+def test_a_small_chance_that_stays_does_not_tend_to_zero():
+    about = Model(lambda n, runs, rng: {"X": rng.random(runs)}, [X])
+    assert not judged(Probability(X < 0.04).tends_to(0), about).verdict.passes
+
+
+def test_runs_that_jump_have_a_default_budget_too(monkeypatch):
+    monkeypatch.setattr(bench, "DEFAULT_BUDGET", 100)
+    walking = Runtime("asymmetric-ea", "plateau", exact=False, mask="alternating")
+    result = judged(Mean(T) >= n**4, walking, over=[Choice(n, [40])])
+    assert result.verdict == "inconclusive"
+    assert result.series[0].rows[0].measured <= 100 * 40 + 1
+
+
+@pytest.mark.parametrize("unit", ["evaluations", "generations"])
+@pytest.mark.parametrize(("first", "second"), [(1, 0.4), (0.4, 1)])
+def test_a_control_that_reuses_runs_finds_what_it_finds_alone(unit, first, second):
+    about = Runtime("mu-plus-lambda-ea", "onemax", unit, mu=2, lam=3)
+    typical = 160 if unit == "evaluations" else 53
+    statement, control = (Probability(typical * x >= T) >= 0.01 for x in (first, second))
+    claim = Claim("test", about=about, statement=statement, control=control, over=[Choice(n, [20])])
+    shared = verify.check(claim, controls=True)[0].control
+    assert shared.series == verify.check(claim.twin)[0].series

@@ -11,7 +11,6 @@ from bounds import (
     Claim,
     Control,
     Exponential,
-    Instances,
     Limit,
     Mean,
     Model,
@@ -153,10 +152,10 @@ def test_a_missed_control_fails_the_gate():
 
 def test_models_give_exact_numbers_and_samples():
     def coins(n, runs, rng):
-        return {"X": rng.binomial(n, 0.5, runs), "half": n / 2}
+        return {"X": rng.binomial(n, 0.5, runs)}
 
     half = symbol("half")
-    about = Model(coins, [X, half], within=(0, n))
+    about = [Model(coins, [X], within=(0, n)), Model(lambda n: {"half": n / 2}, [half])]
     assert judged(Mean(X) <= 1.3 * half, about, over=[Whole(n, 1, 30)]).verdict == "holds"
     assert judged(Mean(X) <= 0.8 * half, about, over=[Whole(n, 1, 30)]).verdict == "violated"
 
@@ -176,7 +175,7 @@ def test_pins_replace_draws_and_must_meet_the_preconditions():
         about=Runtime("mmas", "onemax"),
         given=[rho < 1],
         statement=Mean(T) <= 10 * n**2 / rho,
-        over=[Whole(n, 2, 9), Real(rho, Rational(1, 2), Rational(1, 9)), Instances()],
+        over=[Whole(n, 2, 9), Real(rho, Rational(1, 2), Rational(1, 9))],
     )
     rows = verify.check(claim, n=20, rho="1/n")[0].series[0].rows
     assert {(row.parameters["n"], row.parameters["rho"]) for row in rows} == {("20", "1/20")}

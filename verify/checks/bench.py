@@ -2,11 +2,10 @@
 
 import dataclasses
 import hashlib
-import inspect
+import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 import mpmath
@@ -18,18 +17,18 @@ from bounds.errors import UsageError
 from bounds.evaluation import evaluate, substitute
 from bounds.printing import text
 from bounds.subjects import EVALUATIONS, Model, Runtime, Subject
+from bounds.symbols import names_in
 from bounds.terms import Probability, Term
 from verify.chains.chain import NoChain
 from verify.chains.law import HittingTime, Law
 from verify.chains.lumping import is_lumped, solved_chain
 from verify.chains.sampler import expected_moves
+from verify.checks.calculation import arguments_of, computed
 from verify.checks.estimate import Estimate
 from verify.checks.laws import Observations, from_chain, threshold
-from verify.engine import registry
 from verify.engine.setting import Pairing, Setting
 from verify.engine.stepping import Outcomes, SteppedRuns
 from verify.engine.workers import Jobs
-from verify.models.declaration import Calculation, calculations
 from verify.simulation import carry_out, plan_runs
 
 FULL_CHAIN_N = 8
@@ -52,13 +51,15 @@ class Bench:
     runner: Runner | None = None
     """Makes runs in the engine's place, to hold someone else's implementation against a claim."""
     memory: dict[Any, Any] = field(default_factory=dict)
+    mentioned: frozenset[str] = frozenset()
+    """The names in the claim's formulas."""
 
     def larger(self, factor: int) -> "Bench":
         return dataclasses.replace(self, multiplier=self.multiplier * factor)
 
-    def fresh(self, attempt: int) -> "Bench":
+    def fresh(self, purpose: Any) -> "Bench":
         """A bench whose runs are independent of this one's."""
-        return dataclasses.replace(self, seed=derived_seed(self.seed, "fresh", attempt))
+        return dataclasses.replace(self, seed=derived_seed(self.seed, "fresh", purpose))
 
     def facts(self, point: Point) -> dict[str, Any]:
         """`point`, and the exact numbers that the subjects compute from it."""
@@ -69,21 +70,32 @@ class Bench:
             else:
                 found = self._computed(subject, point)
             for name, value in found.items():
-                if not isinstance(value, np.ndarray | Law) and name not in known:
-                    # A float keeps its type, which tells a comparison to allow for rounding.
-                    inexact = isinstance(value, float | mpmath.mpf)
-                    known[name] = sympy.Float(value, 30) if inexact else substitute(value, {})
+                if isinstance(value, np.ndarray | Law) or name in point:
+                    continue
+                # A float keeps its type, which tells a comparison to allow for rounding.
+                inexact = isinstance(value, float | mpmath.mpf)
+                fact = sympy.Float(value, 30) if inexact else substitute(value, {})
+                if known.setdefault(name, fact) != fact and name in self.mentioned:
+                    raise UsageError(f"two subjects disagree on {name}: state a claim for each")
         return known
 
-    def parameter_names(self, point: Point) -> set[str]:
-        """The symbols that reach a subject by their name alone."""
-        names: set[str] = set()
+    def repeats_runs(self, points: Sequence[Point]) -> bool:
+        """Whether a subject is the same at two of `points`, so that they would share a sample."""
+        known = [self.facts(point) for point in points]
         for subject in self.subjects:
-            if isinstance(subject, Runtime):
-                names |= {"n", *self._setting(subject, point).values}
-            else:
-                names |= set(inspect.signature(_function(subject)).parameters)
-        return names
+            identity: Any = self._setting if isinstance(subject, Runtime) else arguments_of
+            pairs = itertools.pairwise(identity(subject, point) for point in known)
+            if any(first == second for first, second in pairs):
+                return True
+        return False
+
+    def pairing(self, *parts: Any) -> Pairing:
+        """Of an algorithm, a problem and an observer."""
+        key = "pairing", *(part if isinstance(part, str) else id(part) for part in parts)
+        if key not in self.memory:
+            self.memory[key] = Pairing.of(*parts)
+        pairing: Pairing = self.memory[key]
+        return pairing
 
     def estimates(
         self, formulas: Iterable[Any], point: Point, alpha: float, enough: Any = None
@@ -97,7 +109,7 @@ class Bench:
         found: dict[Term, Estimate] = {}
         for subject in self.subjects:
             names = set(map(str, subject.variables))
-            own = {t: c for t, c in concrete.items() if names & set(map(str, t.free_symbols))}
+            own = {t: c for t, c in concrete.items() if names & names_in([t])}
             for term in own.keys() & found.keys():
                 raise UsageError(f"{text(term)} needs one subject: give each its own `time`")
             if own:
@@ -133,7 +145,7 @@ class Bench:
         if subject.budget is not None:
             limit = float(mpmath.floor(evaluate(subject.budget, point)))
         else:
-            limit = 1e300 if not self.runner and _skips_ahead(plan) else DEFAULT_BUDGET
+            limit = DEFAULT_BUDGET if self.runner else _default_budget(plan)
         limit = min(limit, 1e300, math.inf if subject.readings else float(needed))
         in_evaluations = subject.unit == EVALUATIONS
         limits = (max(limit, 1), math.inf) if in_evaluations else (math.inf, max(limit, 0))
@@ -179,13 +191,7 @@ class Bench:
         )
         settings = {name: resolved(value, point) for name, value in subject.settings.items()}
         size = settings.pop("n", point.get("n"))
-        key = (
-            "pairing",
-            *(p if isinstance(p, str) else id(p) for p in (algorithm, problem, subject.observer)),
-        )
-        if key not in self.memory:
-            self.memory[key] = Pairing.of(algorithm, problem, subject.observer)
-        pairing = self.memory[key]
+        pairing = self.pairing(algorithm, problem, subject.observer)
         named = {p.name: point[p.name] for p in pairing.parameters if p.name in point}
         setting = pairing.at(size, {**named, **settings})
         known: Setting = self.memory.setdefault(setting, setting)  # with its landscape built
@@ -204,44 +210,22 @@ class Bench:
         ]
 
     def _computed(self, subject: Model, point: Point) -> dict[str, Any]:
-        compute = _function(subject)
-        wanted = inspect.signature(compute).parameters
-        offered = {**point, **{name: resolved(v, point) for name, v in subject.settings.items()}}
-        arguments = {name: _plain(offered[name]) for name in wanted if name in offered}
-        identity = repr(arguments)
-        key: tuple[Any, ...] = "model", compute, identity
-        if "rng" in wanted:
-            arguments["runs"] = subject.runs * self.multiplier
-            arguments["rng"] = np.random.default_rng(derived_seed(self.seed, identity))
-            key = *key, self.seed, arguments["runs"]
-        if key not in self.memory:
-            for name, one in wanted.items():
-                named = one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)
-                if named and one.default is one.empty and name not in arguments:
-                    raise UsageError(f"the model needs a value for {name}: list it in `over`")
-            self.memory[key] = compute(**arguments)
-        for variable in subject.variables:
-            if variable.name not in self.memory[key]:
-                raise UsageError(f"the model gives no {variable.name}")
-        return {variable.name: self.memory[key][variable.name] for variable in subject.variables}
+        arguments = arguments_of(subject, point)
+        seed = derived_seed(self.seed, repr(arguments))
+        return computed(subject, arguments, seed, subject.runs * self.multiplier, self.memory)
 
 
 def derived_seed(*parts: Any) -> int:
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
 
 
-def _function(subject: Model) -> Any:
-    if callable(subject.model):
-        return subject.model
-    return registry.look_up(Calculation, subject.model, calculations()).compute
-
-
-def _skips_ahead(plan: SteppedRuns) -> bool:
-    """Whether a run costs little however long it is. A walk on a plateau has no idle steps."""
+def _default_budget(plan: SteppedRuns) -> float:
+    """The time that costs about as much as DEFAULT_BUDGET steps, since idle ones may be skipped."""
     if plan.stand_in:
         short = solved_chain(plan.setting)[1].mean <= DEFAULT_BUDGET
-        return bool(short or expected_moves(plan.setting) <= DEFAULT_BUDGET)
-    return plan.jumping_kernel() is not None
+        return 1e300 if short or expected_moves(plan.setting) <= DEFAULT_BUDGET else DEFAULT_BUDGET
+    # On a plateau, about one step in n is a move.
+    return DEFAULT_BUDGET * (1 if plan.jumping_kernel() is None else plan.setting.n)
 
 
 def _needed_time(terms: list[Term], enough: Any) -> Any:
@@ -255,11 +239,3 @@ def _needed_time(terms: list[Term], enough: Any) -> Any:
 def _support(subject: Subject, point: Point) -> tuple[float, float]:
     low, high = (float(evaluate(end, point)) for end in subject.within)
     return low, high
-
-
-def _plain(value: Any) -> Any:
-    if not isinstance(value, sympy.Expr) or value.free_symbols:
-        return value
-    if value.is_Integer:
-        return int(value)
-    return Fraction(value.p, value.q) if value.is_Rational else float(value)

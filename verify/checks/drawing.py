@@ -16,10 +16,6 @@ from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-import hypothesis
-from hypothesis import configuration, strategies
-from hypothesis.errors import NoSuchExample, Unsatisfiable
-
 Case = TypeVar("Case")
 Pick = Callable[[Sequence[Any]], Any]
 """Picks one of the options. The first is the simplest."""
@@ -135,6 +131,10 @@ class _Abandoned(BaseException):
 def _drive(
     hear: Callable[[], Any], say: Callable[[Any], None], draws: int, seed: int, start: Sequence[int]
 ) -> None:
+    import hypothesis  # slow to load, and many claims draw nothing
+    from hypothesis import strategies
+    from hypothesis.errors import NoSuchExample, Unsatisfiable
+
     def cases(draw: Any) -> tuple[tuple[int, ...], bool]:
         # Hypothesis begins with the simplest draws. With `start`, one of them stands for it.
         from_start = bool(start) and draw(strategies.booleans())
@@ -176,6 +176,8 @@ def _drive(
 @contextmanager
 def _scratch_home() -> Iterator[None]:
     """Hypothesis would write its caches into the current folder."""
+    from hypothesis import configuration
+
     home = configuration.storage_directory(intent_to_write=False)
     with tempfile.TemporaryDirectory() as scratch:
         configuration.set_hypothesis_home_dir(scratch)

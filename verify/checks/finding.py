@@ -45,8 +45,7 @@ class Path:
     @property
     def title(self) -> str:
         """What stays fixed along it."""
-        varying = {self.sweep.symbol.name, *self.sweep.fixed}
-        drawn = {name: value for name, value in self.points[0].items() if name not in varying}
+        drawn = {k: value for k, value in self.points[0].items() if k not in self.sweep.names}
         return listed({**self.sweep.fixed, **drawn})
 
     @property

@@ -9,13 +9,14 @@ import mpmath
 
 from bounds.claim import Claim
 from bounds.domains import Choice, Effort, Point
-from bounds.errors import unknown_name
 from bounds.evaluation import is_true, number
 from bounds.printing import text
 from bounds.statements import Exponential, Inequality, Limit, Order, Statement
+from bounds.symbols import names_in
 from bounds.terms import Term
 from verify.checks import exponential, inequality, limit, order
 from verify.checks.bench import Bench, Runner, derived_seed
+from verify.checks.declaration import refuse_idle_symbols
 from verify.checks.drawing import Inadmissible, smallest_failure
 from verify.checks.finding import Finding, Path, listed, written
 from verify.checks.proof import proves
@@ -45,8 +46,8 @@ def check_claim(claim: Claim, options: Options) -> ClaimResult:
     """The verdict on `claim`, with that on its control if it is wanted or the claim an erratum."""
     memory: dict[Any, Any] = {}
     trial = _Trial(claim, options, memory)
+    refuse_idle_symbols(claim, trial.bench)
     result = trial.result()
-    trial.refuse_idle_symbols()
     wanted = options.controls or claim.erratum
     if claim.twin is None or not wanted or result.verdict == Verdict.OUT_OF_REACH:
         return result
@@ -76,7 +77,10 @@ class _Trial:
         # Thorough effort goes ten times further: in size where the claim can, else in runs.
         extends = any(map(_reaches_far, (*claim.domains, *claim.sweeps)))
         more = THOROUGH_FACTOR if effort.thorough and not extends else 1
-        self.bench = Bench(claim.subjects, effort.seed, options.jobs, more, options.runner, memory)
+        mentioned = frozenset(names_in(claim.formulas))
+        self.bench = Bench(
+            claim.subjects, effort.seed, options.jobs, more, options.runner, memory, mentioned
+        )
         self.draws = claim.draws or (ASYMPTOTIC_DRAWS if claim.sweeps else FINITE_DRAWS)
         self.draws *= min(more, 3) if claim.sweeps else more
         self.draws = max(self.draws, self.space.pinned_draws)
@@ -105,21 +109,6 @@ class _Trial:
             summary = f"Proved by sympy for all values. {result.summary}"
             return dataclasses.replace(result, evidence=Evidence.PROOF, summary=summary)
         return result
-
-    def refuse_idle_symbols(self) -> None:
-        """A sweep's keyword that reaches nothing would leave the verdict about other runs."""
-        claim = self.claim
-        formulas = [*claim.given, *(f for s in claim.statements for f in s.formulas)]
-        formulas += [value for subject in claim.subjects for value in subject.inputs]
-        formulas += [value for sweep in claim.sweeps for value in sweep.fixed.values()]
-        formulas += [o for d in claim.domains if isinstance(d, Choice) for o in d.options]
-        used = {s.name for f in formulas for s in getattr(f, "free_symbols", ())}
-        for drawn, _ in self.tried.values():
-            for path in self.space.paths(drawn):
-                used |= self.bench.parameter_names(path.points[0])
-        for name in (name for sweep in claim.sweeps for name in sweep.fixed):
-            if self.tried and name not in used:
-                raise unknown_name("symbol in a sweep:", name, used)
 
     def _fails(self, drawn: Point) -> bool:
         if (key := listed(drawn)) not in self.tried:
@@ -177,7 +166,10 @@ class _Trial:
             found = self.tried[listed(drawn)][1]
             if found[-1].evidence == Evidence.SAMPLED:
                 bench = self.bench.fresh(attempt).larger(2)
-                found = self._judge(drawn, bench, self.options.alpha / 2)
+                try:
+                    found = self._judge(drawn, bench, self.options.alpha / 2)
+                except Inadmissible:  # the fresh runs do not confirm a precondition on a term
+                    continue
             if found[-1].verdict == Verdict.VIOLATED:
                 shown_findings = found if self.claim.sweeps else findings
                 result = self._described(shown_findings, Verdict.VIOLATED, found[-1].summary)

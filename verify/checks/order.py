@@ -11,6 +11,7 @@ from bounds.errors import UsageError
 from bounds.evaluation import evaluate, number
 from bounds.printing import text
 from bounds.statements import Order, Scale
+from bounds.symbols import X, names_in
 from verify.checks.bench import Bench
 from verify.checks.constants import Measurement, fitted_model
 from verify.checks.estimate import TAIL_ASSUMPTION, Estimate, propagate
@@ -21,6 +22,8 @@ from verify.stats import growth
 
 LOOKS = (1, 4, 16)
 """Multiples of the first sample. Each is taken only if the one before left the matter open."""
+_CLEAR_OF_ZERO = 5
+"""In standard errors."""
 
 
 def judge(
@@ -34,7 +37,8 @@ def judge(
             finding = judge_measured(statement, path, found, share / 2)
             if not finding.wants_more_runs:
                 break
-        findings.append(finding)
+        assumptions = *finding.assumptions, *_unswept(statement, paths)
+        findings.append(dataclasses.replace(finding, assumptions=assumptions))
         measurements.append(found)
         if finding.verdict == Verdict.VIOLATED:
             break
@@ -53,10 +57,12 @@ def judge(
 def measure(formula: Any, path: Path, bench: Bench, alpha: float) -> list[Measurement]:
     if len(path.points) < growth.MIN_SIZES or path.sizes[0] < 2:
         raise UsageError(f"an asymptotic statement needs {growth.MIN_SIZES} sizes of 2 or more")
-    found = []
-    for point in path.points:
+    found, repeats = [], bench.repeats_runs(path.points)
+    for place, point in enumerate(path.points):
         known = bench.facts(point)
-        estimates = bench.estimates([formula], known, alpha / len(path.points))
+        # The test of a trend takes the noise at different points to be independent.
+        own = bench.fresh(("point", place)) if repeats else bench
+        estimates = own.estimates([formula], known, alpha / len(path.points))
         found.append(Measurement(known, propagate(formula, known, estimates)))
     return found
 
@@ -65,7 +71,11 @@ def judge_measured(
     statement: Order, path: Path, found: Sequence[Measurement], alpha: float, sharpen: bool = False
 ) -> Finding:
     """The verdict on one path, from the measurements of `statement.measured` at its points."""
-    estimates = [measurement.estimate for measurement in found]
+    estimates = [_with_open_sign(measurement.estimate) for measurement in found]
+    if statement.relation == "O" and statement.scale is Scale.PLAIN and estimates[-1].band[1] < 0:
+        # An O bounds the absolute value.
+        statement = dataclasses.replace(statement, quantity=-statement.quantity)
+        estimates = [propagate(-X, {}, {X: estimate}) for estimate in estimates]
     orders = [evaluate(statement.growth, measurement.known) for measurement in found]
     if min(orders) <= 0:
         raise UsageError(f"{text(statement.growth)} must be positive for {path.span}")
@@ -146,6 +156,25 @@ def with_fit(
     return dataclasses.replace(
         finding, series=series, fits=[dataclasses.replace(found[0], where=where)]
     )
+
+
+def _with_open_sign(estimate: Estimate) -> Estimate:
+    """The logarithm of a value that noise may have carried across zero has no standard error."""
+    low, high = estimate.presumed
+    if not (low < 0 < high and abs(estimate.value) < _CLEAR_OF_ZERO * estimate.error):
+        return estimate
+    return dataclasses.replace(estimate, band=(0, max(-low, high)), error=0.0)
+
+
+def _unswept(statement: Order, paths: Sequence[Path]) -> tuple[str, ...]:
+    """The assumption for parameters of the order that no path moves."""
+    points = [(path.points[0], path.points[-1]) for path in paths]
+    names = sorted(
+        name
+        for name in names_in([statement.growth])
+        if all(name in first and first[name] == last[name] for first, last in points)
+    )
+    return (f"The constant may depend on {', '.join(names)}, which no sweep moves.",) * bool(names)
 
 
 def _verdict(trend: growth.Trend, side: int, last: Estimate) -> Verdict:

@@ -4,6 +4,7 @@ import sympy
 
 from bounds.claim import Claim
 from bounds.printing import text
+from verify.engine.setting import MAX_N
 from verify.numbers import shown
 from verify.results import Verdict
 
@@ -27,4 +28,10 @@ def unmet(claim: Claim, sizes: list[int]) -> tuple[Verdict, str]:
         middle = (low + high) // 2
         low, high = (middle, high) if broken(middle) else (low, middle)
     summary = f"It needs {needs}, which first holds near n = {shown(high)}."
+    declared = claim.along or any(domain.symbol.name == "n" for domain in claim.over)
+    if high <= MAX_N and not declared:
+        return (
+            Verdict.INCONCLUSIVE,
+            f"{summary} The default sizes end at {largest:,}: give a range.",
+        )
     return Verdict.OUT_OF_REACH, f"{summary} Sizes up to {largest:,} can be computed."

@@ -26,6 +26,7 @@ from bounds.errors import UsageError, abridged
 from bounds.evaluation import number
 from bounds.formulas import parse
 from bounds.printing import text
+from bounds.symbols import names_in
 from verify.checks.drawing import Inadmissible, Pick
 from verify.checks.finding import Path, listed
 from verify.engine.parameters import items
@@ -68,7 +69,9 @@ class Space:
                 point = {sweep.symbol.name: value}
                 later = {**sweep.fixed, **{k: v for k, v in drawn.items() if k not in sweep.fixed}}
                 # Constants first, so that formulas can use them.
-                for name in sorted(later, key=lambda name: _depends(later[name], point)):
+                for name in sorted(
+                    later, key=lambda name: bool(names_in([later[name]]) - point.keys())
+                ):
                     point.setdefault(name, resolved(later[name], point))
                 self._admit(point, all_pinned=bool(self.pins) and drawn.keys() <= self.pins.keys())
                 points.append(point)
@@ -133,12 +136,8 @@ class Space:
 
     def _admit(self, point: Point, all_pinned: bool) -> None:
         if broken := self.claim.broken(**point):
-            set_by_caller = {symbol.name for symbol in broken[0].free_symbols} <= self.pins.keys()
+            set_by_caller = names_in(broken[:1]) <= self.pins.keys()
             if self.pins and (all_pinned or set_by_caller):
                 needs = " and ".join(map(text, broken))
                 raise UsageError(f"{self.claim.id} needs {needs}, which {listed(point)} breaks")
             raise Inadmissible
-
-
-def _depends(value: Any, point: Point) -> bool:
-    return isinstance(value, sympy.Basic) and any(s.name not in point for s in value.free_symbols)
