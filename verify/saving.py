@@ -1,21 +1,20 @@
 """Finished pieces of work on disk, so that a broken command goes on where it stopped."""
 
-import hashlib
-import sys
-import sysconfig
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from verify.files import replacing
+from verify.files import drafts_of, replacing
+from verify.identity import UNPICKLABLE, code_digest, task_digest
+from verify.user_code import loaded_files
 
 Answer = TypeVar("Answer")
 
-_LIBRARIES = ("hypothesis", "mpmath", "numba", "numpy", "scipy", "statsmodels", "sympy")
+SAVED_WORK = ".evobounds-saved"
 
 
 @dataclass
@@ -38,7 +37,7 @@ def saving_to(folder: Path | None) -> Iterator[None]:
     finally:
         _shelf.reset(token)
     if shelf:
-        for path in shelf.used:
+        for path in [*shelf.used, *drafts_of(shelf.used)]:
             path.unlink(missing_ok=True)
         with suppress(OSError):  # another command's work may still be there
             shelf.folder.rmdir()
@@ -52,7 +51,7 @@ def is_saving() -> bool:
 class Store(Generic[Answer]):
     """How one kind of answer is saved. Never as a pickle, which would run what is in the folder."""
 
-    identity: Callable[[Any], bytes]
+    identity: Callable[[Any], object]
     """Everything but the code that a task's answer depends on."""
     write: Callable[[Answer, Path], object]
     read: Callable[[Path], Answer]
@@ -61,34 +60,30 @@ class Store(Generic[Answer]):
     def place(self, task: Any) -> Path | None:
         if not (shelf := _shelf.get()):
             return None
-        shelf.code = shelf.code or _code_fingerprint()
-        name = hashlib.sha256(shelf.code.encode() + self.identity(task)).hexdigest()[:32]
+        shelf.code = shelf.code or code_digest(loaded_files)
+        try:
+            name = task_digest((shelf.code, self.identity(task)))[:32]
+        except UNPICKLABLE as error:
+            # What cannot be read cannot be shown to be the same next time.
+            warnings.warn(f"this work is not saved as it goes: {error}", stacklevel=1)
+            return None
         shelf.used.add(path := shelf.folder / f"{name}{self.suffix}")
         return path
 
-    def load(self, place: Path | None) -> Answer | None:
+    def load(self, place: Path) -> Answer | None:
         # Work that is missing, or that a power cut has torn, is simply done again.
         with suppress(Exception):
-            return self.read(place) if place else None
+            return self.read(place)
         return None
 
-    def save(self, place: Path | None, answer: Answer) -> None:
-        if place:
-            place.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(place) as draft:
-                self.write(answer, draft)
-
-
-def _code_fingerprint() -> str:
-    """Covers this package, the libraries that compute, and every module of the user's."""
-    root = Path(__file__).parent.parent
-    files = {path for package in ("bounds", "verify") for path in (root / package).rglob("*.py")}
-    installed = tuple(sysconfig.get_paths()[kind] for kind in ("stdlib", "purelib", "platlib"))
-    for module in list(sys.modules.values()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and not file.startswith(installed) and Path(file).is_file():
-            files.add(Path(file))
-    digest = hashlib.sha256(repr([version(name) for name in _LIBRARIES]).encode())
-    for path in sorted(files):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+    def save(self, place: Path, answer: Answer) -> None:
+        # Another command that completes just now clears the folder away: then try again.
+        for attempts_left in (2, 1, 0):
+            try:
+                place.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(place) as draft:
+                    self.write(answer, draft)
+                return
+            except (FileNotFoundError, FileExistsError):
+                if not attempts_left:
+                    raise

@@ -1,5 +1,6 @@
 """Loading a Python file that the user has named."""
 
+import re
 import runpy
 import sys
 import traceback
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from bounds.errors import UsageError, unknown_name
+
+loaded_files: set[Path] = set()
 
 
 def load_file(path: str | Path) -> dict[str, Any]:
@@ -16,14 +19,25 @@ def load_file(path: str | Path) -> dict[str, Any]:
         raise UsageError(f"there is no file {path}")
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)
+    loaded_files.add(path)
     try:
         return runpy.run_path(str(path), run_name="_evobounds_user_file")
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-        place = f"{path}, line {lines[-1]}" if lines else path
-        kind = "" if isinstance(error, UsageError) else f"{type(error).__name__}: "
-        raise UsageError(f"{place}: {kind}{error}") from error
+        raise UsageError(blame(error) or f"{path}: {_described(error)}") from error
+
+
+def blame(error: BaseException) -> str | None:
+    """One line that traces `error` to the user's file, if it was raised there or below."""
+    # An error from another process has its frames only as text.
+    account = "".join(traceback.format_exception(error))
+    frames = re.findall(r'File "(.*)", line (\d+)', account)
+    places = [f"{file}, line {line}" for file, line in frames if Path(file) in loaded_files]
+    return f"{places[-1]}: {_described(error)}" if places else None
+
+
+def _described(error: BaseException) -> str:
+    kind = "" if isinstance(error, UsageError) else f"{type(error).__name__}: "
+    return kind + " ".join(str(error).split())
 
 
 def load_function(reference: str) -> Any:

@@ -1,21 +1,25 @@
 """Long work: broken off and resumed, and spread over processes and a real Dask cluster."""
 
-import errno
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import redirect_stdout
 from multiprocessing import get_context
 
 import numpy as np
 import pytest
+from distributed import Client
 
 import verify
+from bounds import UsageError
 from tests.conftest import COMMAND
-from verify import saving
+from verify.engine import workers as engine_workers
 
 # Each claim logs its turn, and one waits at a gate while the file "closed" exists.
 GATED_CLAIMS = """
@@ -28,6 +32,7 @@ here = pathlib.Path(__file__).parent
 def gate(k):
     with open(here / "log", "a") as log:
         print(k, os.getpid(), file=log)
+    print("a remark of the user's")
     while k == 2 and (here / "closed").exists():
         time.sleep(0.02)
     return {"one": 1}
@@ -52,7 +57,7 @@ class Campaign:
         self.folder, self.file = folder, folder / "claims.py"
         self.file.write_text(GATED_CLAIMS.replace("COUNT", str(count)))
         (folder / "closed").touch()
-        (folder / "log").touch()
+        (folder / "log").write_text("")
 
     def start(self, *options):
         command = [*COMMAND, "check", "--claims", self.file, "--json", *options]
@@ -65,14 +70,15 @@ class Campaign:
             tuple(map(int, line.split())) for line in (self.folder / "log").read_text().splitlines()
         ]
 
-    def process_at_gate(self):
-        return wait_for(lambda: [pid for claim, pid in self.turns() if claim == 2])[0]
+    def process_at_gate(self, visit=0):
+        return wait_for(lambda: [pid for claim, pid in self.turns() if claim == 2][visit:])[0]
 
     def open(self):
         (self.folder / "closed").unlink()
 
     def unbroken(self):
-        return json.loads(json.dumps(verify.check(claims=self.file, jobs=1).to_dict()))
+        with redirect_stdout(sys.stderr):
+            return json.loads(json.dumps(verify.check(claims=self.file, jobs=1).to_dict()))
 
 
 def hear_ctrl_c():
@@ -94,77 +100,34 @@ def result_of(process):
     return json.loads(out)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_check_goes_on_where_it_was(tmp_path, stop):
+def test_a_stopped_check_goes_on_where_it_was(tmp_path):
     campaign, out = Campaign(tmp_path, 4), tmp_path / "out"
     out.mkdir()
     (out / "notes.txt").write_text("mine")
-    process = campaign.start("--out", out)
-    campaign.process_at_gate()
-    process.send_signal(stop)
-    assert process.wait(timeout=60) in (130, -signal.SIGKILL)
+    for visit, (stop, status) in enumerate([(signal.SIGINT, 130), (signal.SIGKILL, -9)]):
+        process = campaign.start("--out", out)
+        campaign.process_at_gate(visit)
+        process.send_signal(stop)
+        assert process.wait(timeout=60) == status
     campaign.open()
     resumed = result_of(campaign.start("--out", out))
-    assert [claim for claim, _ in campaign.turns()] == [0, 1, 2, 2, 3]
+    assert [claim for claim, _ in campaign.turns()] == [0, 1, 2, 2, 2, 3]
     assert resumed == campaign.unbroken()
     assert (out / "notes.txt").read_text() == "mine"
     assert not (out / ".evobounds-saved").exists()
 
 
-CALLS = []
-
-
-def test_saved_runs_serve_only_the_same_setting_seed_and_code(tmp_path, monkeypatch):
-    def broken_off(seed=0, weight=1):
-        def counted(x):
-            count_call()
-            return weight * x.sum()
-
-        CALLS.clear()
-        with pytest.raises(KeyboardInterrupt), saving.saving_to(tmp_path):
-            runs = verify.simulate("rls", counted, 10, 8, seed=seed, optimum=10)
-            raise KeyboardInterrupt
-        return runs.evaluations.tolist(), len(CALLS)
-
-    first, asked = broken_off()
-    assert asked == sum(first)
-    assert broken_off() == (first, 0)
-    assert broken_off(seed=1)[1] > 0
-    assert broken_off(weight=2)[1] > 0
-    monkeypatch.setattr(saving, "_code_fingerprint", lambda: "edited")
-    assert broken_off()[1] > 0
-
-
-def count_call():
-    CALLS.append(1)
-
-
-def test_a_full_disk_loses_nothing(cli, tmp_path, monkeypatch):
-    (out := tmp_path / "runs.csv").write_text("earlier runs")
-    command = ["simulate", "rls", "onemax", "--n", 50, "--runs", 20]
-    written, save = [], np.savez
-
-    def fills_up(path, *arrays):
-        written.append(path)
-        if len(written) == 8:
-            path.write_bytes(b"torn")
-            raise OSError(errno.ENOSPC, "No space left on device")
-        save(path, *arrays)
-
-    monkeypatch.setattr(np, "savez", fills_up)
-    outcome = cli(*command, "--out", out)
-    assert (outcome.status, out.read_text()) == (2, "earlier runs")
-    assert "No space left" in outcome.err
-    assert cli(*command, "--out", out).status == 0
-    assert len(written) == 20 + 1
-    assert out.read_text() == cli(*command).out
-
-
-def test_many_claims_in_processes_give_the_same_result(tmp_path):
-    campaign = Campaign(tmp_path, 12)
+def test_a_dead_process_gets_one_line_and_the_rest_gives_the_same_result(tmp_path):
+    campaign = Campaign(tmp_path, 14)
+    process = campaign.start("--jobs", "2", "--out", tmp_path / "out")
+    worker = campaign.process_at_gate()
+    wait_for(lambda: list(tmp_path.glob("out/.evobounds-saved/[!.]*")))
+    os.kill(worker, signal.SIGKILL)
+    assert b"evobounds: a worker process died" in process.communicate(timeout=60)[1]
+    assert process.returncode == 2
     campaign.open()
-    spread = result_of(campaign.start("--jobs", "2"))
-    assert spread == campaign.unbroken()
+    resumed = campaign.start("--jobs", "2", "--out", tmp_path / "out")
+    assert result_of(resumed) == campaign.unbroken()
 
 
 def test_any_executor_takes_a_users_function():
@@ -173,6 +136,36 @@ def test_any_executor_takes_a_users_function():
 
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as executor:
         assert np.array_equal(simulate(executor), simulate(1))
+
+
+def test_a_callers_executor_is_left_idle_after_a_failure():
+    started = []
+
+    class Recording(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            started.append(super().submit(*arguments))
+            return started[-1]
+
+    def work(task):
+        for _ in range(3000 * task):
+            engine_workers.check_cancelled()
+            time.sleep(0.01)
+        raise ZeroDivisionError
+
+    with Recording(1) as executor, pytest.raises(ZeroDivisionError):
+        engine_workers.spread(work, [0, 1, 1, 1], executor, processes=True)
+    assert all(future.cancelled() for future in started[2:])
+    assert started[1].cancelled() or not isinstance(started[1].exception(), ZeroDivisionError)
+
+
+def test_work_that_cannot_travel_or_meets_other_code_is_refused(monkeypatch):
+    lock = threading.Lock()
+    with ThreadPoolExecutor(1) as executor:
+        with pytest.raises(UsageError, match="cannot be sent to workers"):
+            verify.simulate("rls", lambda ones: ones + lock.locked(), 5, jobs=executor)
+        monkeypatch.setattr(engine_workers, "package_digest", iter("ab").__next__)
+        with pytest.raises(UsageError, match="another version"):
+            verify.simulate("rls", "onemax", 5, 1, jobs=executor)
 
 
 @pytest.fixture
@@ -192,25 +185,34 @@ def cluster(tmp_path):
     processes = [subprocess.Popen(c, cwd=tmp_path, stderr=subprocess.DEVNULL) for c in commands]
     try:
         wait_for(lambda: file.exists() and file.read_text().endswith("}"))
-        yield (
-            json.loads(file.read_text())["address"],
-            {worker.pid: worker for worker in processes[1:]},
-        )
+        yield json.loads(file.read_text())["address"], processes
     finally:
         for process in processes:
             process.kill()
             process.wait()
 
 
-def test_a_cluster_survives_a_killed_worker_with_the_same_result(cluster, tmp_path, cli):
-    address, workers = cluster
+def test_a_cluster_gives_the_same_results_while_its_scheduler_lives(cluster, tmp_path, cli):
+    address, (scheduler, *workers) = cluster
     campaign = Campaign(tmp_path, 12)
     process = campaign.start("--scheduler", address)
-    workers[campaign.process_at_gate()].kill()
+    {worker.pid: worker for worker in workers}[campaign.process_at_gate()].kill()
     campaign.open()
     assert result_of(process) == campaign.unbroken()
-    command = ["simulate", "mmas-star", "onemax", "--n", "20,40", "--runs", 30]
-    assert cli(*command, "--scheduler", address).out == cli(*command).out
+
+    command = ["simulate", "rls", f"{campaign.file}:slope", "--n", "20,40", "--runs", 30]
+    alone = cli(*command)
+    assert (alone.status, cli(*command, "--scheduler", address).out) == (0, alone.out)
+    with Client(address, set_as_default=False) as client:
+        runs = [verify.simulate("mmas-star", "onemax", 20, 30, jobs=j) for j in (client, 1)]
+    assert runs[0].to_dict() == runs[1].to_dict()
+
+    campaign = Campaign(tmp_path, 12)
+    process = campaign.start("--scheduler", address)
+    campaign.process_at_gate()
+    scheduler.kill()
+    assert b"dropped the work" in process.communicate(timeout=60)[1]
+    assert process.returncode == 2
 
 
 def test_an_unreachable_scheduler_gets_one_line(cli):

@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import shlex
 import subprocess
 import sys
@@ -7,6 +8,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
+from tests.conftest import COMMAND
 
 EA = "one-plus-one-ea"
 
@@ -56,6 +59,40 @@ def test_an_error_in_a_claims_file_names_its_line(cli, tmp_path):
     assert "line 2: NameError" in outcome.err
 
 
+UNRULY = """
+import sys
+print("loading")
+def loud(ones): return print("called") or ones
+def failing(ones): return ones / 0
+def leaving(ones): sys.exit(0)
+"""
+
+
+@pytest.mark.parametrize("command", ["simulate", "exact"])
+def test_a_users_function_spoils_neither_output_nor_status(cli, tmp_path, command):
+    (file := tmp_path / "unruly.py").write_text(UNRULY)
+    assert cli(command, "rls", f"{file}:loud", "--n", 3, "--json").json
+    for name, cause in ("failing", "line 5: ZeroDivisionError"), ("leaving", "line 6: SystemExit"):
+        outcome = cli(command, "rls", f"{file}:{name}", "--n", 3)
+        assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 2)
+        assert cause in outcome.err
+
+
+def test_a_closed_pipe_is_no_verdict_and_costs_no_report(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*COMMAND, "check", "sudholt2008/lemA.11", "--out", tmp_path]
+    ended = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (ended.returncode, ended.stderr.count(b"\n")) == (141, 1)
+    assert (tmp_path / "report.html").exists()
+
+
+def test_help_is_whole_and_names_the_version(cli):
+    assert "..." not in cli("--help").out.partition("Commands:")[2]
+    assert cli("--version").out.startswith("evobounds 0.")
+
+
 def test_simulate_writes_one_row_for_each_run(cli, tmp_path):
     arguments = ["simulate", EA, "jump", "--n", "8,16", "--runs", 3, "--budget", "2*n"]
     outcome = cli(*arguments, "--set", "rate=2/n", "--set", "k=4")
@@ -93,6 +130,13 @@ def test_exact(cli, tmp_path):
         ("simulate rls onemax --n 5 --seed -1", "seed must be"),
         ("simulate rls onemax --n 5 --method fast", "method must be one of auto, step"),
         ("simulate rls onemax --n 5 --budget 9^9^9^9", "limit"),
+        ("simulate rls mine.py --n 5", "as FILE.py:FUNCTION"),
+        ("simulate one-plus-one-ea onemax --n 5 --set rate=0", "may never reach an optimum"),
+        ("simulate one-plus-one-ea onemax --n 5 --set rate=1", "may never reach an optimum"),
+        ("simulate mmas onemax --n 1", "ants need n >= 2"),
+        ("simulate mu-plus-one-ea needle --n 99,1e7 --set mu=1000", "limit of 2^30 bits"),
+        ("simulate rls onemax --n 5,6 --runs 1e8", "runs times sizes passes the limit"),
+        ("show wegener2000/thm6/onemax --set n=3 --set m=1", "unknown symbol"),
         ("exact rls jump --n 5 --set k=6", "k must be a whole number from 1 to 5"),
         ("check wegener2000/thm66", "did you mean 'wegener2000/thm6'"),
         ("check sudholt2008/lemA.13 --alpha 2", "alpha must be"),

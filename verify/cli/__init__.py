@@ -3,21 +3,15 @@
 import atexit
 import gc
 import importlib
-import os
 import pkgutil
-import sys
-import traceback
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
-from bounds.errors import UsageError
 from verify.cli import commands
+from verify.cli.failures import exit_on_failure
 from verify.cli.interrupts import leave_soon_after_ctrl_c
-
-WRONG_USE = 2
-INTERNAL_ERROR = 70
-"""Not 1, which says that something is violated."""
 
 
 def build_app() -> typer.Typer:
@@ -31,10 +25,27 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
+    app.callback()(_common_options)
     for module in pkgutil.iter_modules(commands.__path__):
         function = importlib.import_module(f"{commands.__name__}.{module.name}").command
-        app.command(module.name)(function)
+        app.command(module.name)(exit_on_failure()(function))
     return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"evobounds {version('evobounds')}")
+        raise typer.Exit
+
+
+def _common_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Those that stand before any command."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -43,15 +54,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # Imports make millions of lasting objects, which the collector would visit again and again.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
-    try:
-        build_app()(arguments, prog_name="evobounds")
-    except UsageError as error:
-        print(f"evobounds: {error}", file=sys.stderr)
-        sys.exit(WRONG_USE)
-    except OSError as error:
-        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        print(f"evobounds: {place}{error.strerror or error}", file=sys.stderr)
-        sys.exit(WRONG_USE)
-    except Exception:
-        traceback.print_exc()
-        sys.exit(INTERNAL_ERROR)
+    build_app()(arguments, prog_name="evobounds")

@@ -12,11 +12,14 @@ from typing import Annotated, Any
 import typer
 
 from bounds.errors import UsageError, abridged
+from verify.cli.failures import exit_on_failure
 from verify.user_code import load_function
 
 Ids = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ID]...", help="Each selects everything below it.", show_default=False),
+    typer.Argument(
+        metavar="ID", help="Such as sudholt2008, with everything below it; by default, all."
+    ),
 ]
 AlgorithmName = Annotated[str, typer.Argument(metavar="ALGORITHM", help="Such as one-plus-one-ea.")]
 ProblemName = Annotated[
@@ -37,6 +40,7 @@ Scheduler = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")]
 
 
+@exit_on_failure()
 def _usable(folder: Path | None) -> Path | None:
     """Refuse before the work is done, not after."""
     if folder:
@@ -50,10 +54,13 @@ OutFolder = Annotated[
     Path | None,
     typer.Option("--out", metavar="DIR", help="Write the report here.", callback=_usable),
 ]
+Figures = Annotated[
+    list[str] | None, typer.Option(metavar="pdf,png", help="Formats to write beside SVG.")
+]
 
 
 def problem_named(name: str) -> Any:
-    return load_function(name) if ":" in name else name
+    return load_function(name) if ":" in name or name.endswith(".py") else name
 
 
 def parameters(settings: list[str] | None, receiver: Callable[..., Any]) -> dict[str, Any]:

@@ -1,20 +1,18 @@
 """What commands print: results to stdout, progress to stderr."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
 from verify.progress import tracked_by
-from verify.saving import saving_to
 
 if TYPE_CHECKING:
     from verify.results import Results
-
-SAVED_WORK = ".evobounds-saved"
 
 _COLOURS = {
     "holds": "green",
@@ -26,7 +24,8 @@ _COLOURS = {
 
 
 def print_json(data: Any) -> None:
-    typer.echo(json.dumps(data, indent=2, allow_nan=False))
+    json.dump(data, sys.stdout, indent=2, allow_nan=False)
+    print()
 
 
 def print_verdict(text: str) -> None:
@@ -37,42 +36,41 @@ def print_verdict(text: str) -> None:
 
 def run_and_conclude(work: "Callable[[], Results]", as_json: bool, out: Path | None) -> NoReturn:
     """Do long work so that a broken command can go on from what is saved in `out`."""
+    from verify.saving import SAVED_WORK, saving_to
+
     if out:
         out.mkdir(parents=True, exist_ok=True)
     with saving_to(out and out / SAVED_WORK):
-        with progress_bars():
+        with working():
             results = work()
-        _present(results, as_json, out)
+        try:
+            _present(results, as_json)
+        finally:  # a reader that has gone, as under `| head`, costs no report
+            if out:
+                write_report(results, out)
     raise typer.Exit(results.exit_status)
 
 
-def conclude(results: "Results", as_json: bool, out: Path | None) -> NoReturn:
-    """Print the results, write the report if asked, and exit with their status."""
-    run_and_conclude(lambda: results, as_json, out)
-
-
-def _present(results: "Results", as_json: bool, out: Path | None) -> None:
+def _present(results: "Results", as_json: bool) -> None:
     if as_json:
         print_json(results.to_dict())
-    else:
-        for result in results:
-            brief = len(results) > 12 and result.verdict.passes and not result.control_missed
-            print_verdict(repr(result).partition("\n")[0] if brief else repr(result))
-        typer.echo(results.tally)
-    if out:
-        write_report(results, out)
+        return
+    for result in results:
+        brief = len(results) > 12 and result.verdict.passes and not result.control_missed
+        print_verdict(repr(result).partition("\n")[0] if brief else repr(result))
+    typer.echo(results.tally)
 
 
 def write_report(results: "Results", folder: Path) -> None:
     from verify.reporting.folder import write
 
-    with progress_bars():
+    with working():
         typer.echo(f"Report: {write(results, folder)}", err=True)
 
 
 @contextmanager
-def progress_bars() -> Iterator[None]:
-    """Bars on a terminal; in a log, nothing."""
+def working() -> Iterator[None]:
+    """Shows bars on a terminal. Whatever a user's code prints is kept out of the result."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -90,8 +88,9 @@ def progress_bars() -> Iterator[None]:
         finally:
             bars.remove_task(task)
 
-    if not console.is_terminal:
-        yield
-        return
-    with bars, tracked_by(tracker):
+    with ExitStack() as stack:
+        if console.is_terminal:
+            stack.enter_context(bars)
+            stack.enter_context(tracked_by(tracker))
+        stack.enter_context(redirect_stdout(sys.stderr))
         yield

@@ -3,15 +3,21 @@
 import contextvars
 import os
 import pickle
+import signal
+import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
+import time
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import cloudpickle
 
+from bounds.errors import UsageError
 from verify.engine.parameters import Parameter, whole
+from verify.identity import UNPICKLABLE, package_digest
 from verify.progress import is_tracked, track
 from verify.saving import Store, is_saving
 
@@ -33,10 +39,11 @@ _JOBS = Parameter("jobs", whole(1, 1024))
 _cancellations: contextvars.ContextVar[tuple[threading.Event, ...]] = contextvars.ContextVar(
     "cancellations", default=()
 )
+_unpacked = threading.local()
 
 
 def is_local(jobs: Jobs) -> bool:
-    return jobs is None or isinstance(jobs, int | str) or not isinstance(jobs, Executor | Cluster)
+    return not isinstance(jobs, Executor | Cluster)
 
 
 def worker_count(jobs: Jobs) -> int:
@@ -80,36 +87,47 @@ def spread(
     with closing(_answers(work, missing, jobs, processes)) as finished:
         for i, answer in track(finished, len(missing), label):
             answers[i] = answer
-            if store:
-                store.save(places[i], answer)
+            if store and (place := places[i]):
+                store.save(place, answer)
     return [answers[i] for i in range(len(tasks))]
 
 
 def _answers(
     work: Callable[[Task], Answer], tasks: dict[int, Task], jobs: Jobs, processes: bool
-) -> Any:
+) -> Generator[tuple[int, Answer], None, None]:
     workers = min(worker_count(jobs), len(tasks))
     if not tasks or (is_local(jobs) and workers == 1):
         yield from ((i, work(task)) for i, task in tasks.items())
         return
     with ExitStack() as stack:
-        if is_local(jobs) and not processes:
-            submit = _thread_pool(workers, stack)
-        else:
-            submit = _remote(_process_pool(workers, stack) if is_local(jobs) else jobs)
-        futures = {submit(work, task): i for i, task in tasks.items()}
-        stack.callback(lambda: [future.cancel() for future in futures if not processes])
-        finished: Iterator[Future[Answer]] = as_completed(futures)
-        yield from ((futures[future], future.result()) for future in finished)
+        executor: Any = jobs.get_executor(pure=False) if isinstance(jobs, Cluster) else jobs
+        if is_local(jobs):
+            executor = (_process_pool if processes else _thread_pool)(workers, stack)
+        call: Callable[[Any], Answer] = work
+        sent: dict[int, Any] = tasks
+        if processes or not is_local(jobs):
+            call = partial(_unpack_and_call, package_digest(), _packed(work))
+            sent = {i: _packed(task) for i, task in tasks.items()}
+        if isinstance(executor, ThreadPoolExecutor):
+            call = _cancellable(call, stack)
+        futures = {executor.submit(call, task): i for i, task in sent.items()}
+        if not (processes and is_local(jobs)):  # our own processes are killed instead
+            stack.callback(lambda: [future.cancel() for future in futures])
+        yield from ((futures[future], future.result()) for future in as_completed(futures))
 
 
-def _thread_pool(workers: int, stack: ExitStack) -> Callable[..., Future[Any]]:
-    threads, cancelled = ThreadPoolExecutor(workers), threading.Event()
-    stack.callback(threads.shutdown, wait=False)
+def _cancellable(work: Callable[[Task], Answer], stack: ExitStack) -> Callable[[Task], Answer]:
+    """`work` for another thread, where `check_cancelled` raises once `stack` is closed."""
+    cancelled, context = threading.Event(), contextvars.copy_context()
     stack.callback(cancelled.set)
-    context = contextvars.copy_context()
     context.run(_cancellations.set, (*_cancellations.get(), cancelled))
-    return lambda work, task: threads.submit(context.copy().run, work, task)
+    return lambda task: context.copy().run(work, task)
+
+
+def _thread_pool(workers: int, stack: ExitStack) -> Executor:
+    threads = ThreadPoolExecutor(workers)
+    stack.callback(threads.shutdown, wait=False)
+    return threads
 
 
 def _process_pool(workers: int, stack: ExitStack) -> Executor:
@@ -123,17 +141,15 @@ def _process_pool(workers: int, stack: ExitStack) -> Executor:
         "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9",
     }
     pool: Any = ProcessPoolExecutor(
-        workers, env=settings, initializer=_leave_with_parent, initargs=(os.getpid(),)
+        workers, env=settings, initializer=_serve, initargs=(os.getpid(),)
     )
     stack.callback(pool.shutdown, kill_workers=True)
     executor: Executor = pool
     return executor
 
 
-def _leave_with_parent(parent: int) -> None:
-    """Ctrl-C is the parent's to handle, and a killed parent must leave no worker behind."""
-    import signal
-    import time
+def _serve(parent: int) -> None:
+    """Ctrl-C and stdout are the parent's, and a killed parent must leave no worker behind."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -141,15 +157,22 @@ def _leave_with_parent(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _remote(jobs: Any) -> Callable[..., Future[Any]]:
-    executor = jobs if isinstance(jobs, Executor) else jobs.get_executor(pure=False)
-    # Plain pickle cannot send a user's own functions to a process that cannot import them.
-    return lambda work, task: executor.submit(_unpack_and_call, cloudpickle.dumps((work, task)))
+def _packed(value: object) -> bytes:
+    """Plain pickle cannot send a user's own functions to a process that cannot import them."""
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except UNPICKLABLE as error:
+        raise UsageError(f"this work cannot be sent to workers ({error}): use one job") from error
 
 
-def _unpack_and_call(payload: bytes) -> Any:
-    work, task = pickle.loads(payload)
-    return work(task)
+def _unpack_and_call(package: str, work: bytes, task: bytes) -> Any:
+    if package != package_digest():
+        raise UsageError("a worker has another version of evobounds: install the same on all")
+    # Each thread keeps its last work, and so the tables and the code that were built for it.
+    if getattr(_unpacked, "source", None) != work:
+        _unpacked.work, _unpacked.source = pickle.loads(work), work
+    return _unpacked.work(pickle.loads(task))

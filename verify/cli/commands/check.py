@@ -57,7 +57,7 @@ def command(
         raise UsageError(f"--{min(reading).removesuffix('s')} needs --data FILE")
     chosen |= {"data": data, "bound": bound, "as_algorithm": as_algorithm}
     chosen |= options.parameters(settings, check) | reading
-    with workers(jobs, scheduler) as pool:
+    with workers(jobs, scheduler) as staff:
         run_and_conclude(
-            lambda: check(ids or (), controls=controls, jobs=pool, **chosen), as_json, out
+            lambda: check(ids or (), controls=controls, jobs=staff, **chosen), as_json, out
         )

@@ -1,12 +1,10 @@
-import sys
-from contextlib import redirect_stdout
 from typing import Annotated, Any
 
 import typer
 
 from bounds.errors import UsageError
 from verify.cli import options
-from verify.cli.output import print_json, print_verdict, progress_bars, write_report
+from verify.cli.output import print_json, print_verdict, working, write_report
 from verify.user_code import load_function
 
 
@@ -16,7 +14,7 @@ def command(
     ],
     function: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE.py:FUNCTION]", help="A function run(f, n, rng)."),
+        typer.Argument(metavar="FILE.py:FUNCTION", help="A function run(f, n, rng)."),
     ] = None,
     program: Annotated[
         str | None,
@@ -36,15 +34,14 @@ def command(
     out: options.OutFolder = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Test whether an implementation is the algorithm that it should be."""
+    """Test whether your code is the algorithm that it should be."""
     from verify.conformance.command import conform
 
     if (function is None) == (program is None):
         raise UsageError('name either FILE.py:FUNCTION or --command "PROGRAM ARGS"')
     chosen: dict[str, Any] = {"budget": budget, "timeout": timeout, "seed": seed, "alpha": alpha}
     chosen |= options.parameters(settings, conform)
-    # Whatever the implementation prints is no part of the result.
-    with progress_bars(), redirect_stdout(sys.stderr):
+    with working():
         run: Any = program if function is None else load_function(function)
         result = conform(run, algorithm, **chosen)
     if as_json:

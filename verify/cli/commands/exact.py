@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from verify.cli import options
-from verify.cli.output import print_json
+from verify.cli.output import print_json, working
 
 
 def command(
@@ -17,11 +17,12 @@ def command(
     settings: options.Settings = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Compute the mean and variance of the number of evaluations from a Markov chain."""
+    """Compute a runtime's mean and variance from a Markov chain."""
     from verify.chains.law import exact
 
     chosen: dict[str, Any] = {"n": n, "within": within, **options.parameters(settings, exact)}
-    runtime = exact(algorithm, options.problem_named(problem), **chosen)
+    with working():
+        runtime = exact(algorithm, options.problem_named(problem), **chosen)
     if as_json:
         print_json(runtime.to_dict())
     else:

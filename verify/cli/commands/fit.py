@@ -5,7 +5,7 @@ import typer
 
 from bounds.errors import UsageError
 from verify.cli import data_options, options
-from verify.cli.output import print_json, progress_bars
+from verify.cli.output import print_json, working
 
 
 def command(
@@ -25,12 +25,10 @@ def command(
     pool: data_options.Pool = None,
     settings: options.Settings = None,
     out: options.OutFolder = None,
-    figures: Annotated[
-        list[str] | None, typer.Option(metavar="pdf,png", help="Formats to write beside SVG.")
-    ] = None,
+    figures: options.Figures = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Name the growth class of runs, and fit the constants of a model to them."""
+    """Name the growth class of runs, and fit a model's constants."""
     from verify.fitting.analysis import fit
 
     if figures and not out:
@@ -42,6 +40,6 @@ def command(
     else:
         typer.echo(repr(fits))
     if out:
-        with progress_bars():
+        with working():
             typer.echo(f"Report: {fits.report(out, figures or ())}", err=True)
     raise typer.Exit(fits.exit_status)

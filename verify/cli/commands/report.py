@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from verify.cli import options
-from verify.cli.output import progress_bars
+from verify.cli.output import working
 
 
 def command(
@@ -12,13 +12,14 @@ def command(
         Path, typer.Argument(metavar="RESULTS.json", help="As --out or --json wrote it.")
     ],
     out: options.OutFolder = None,
-    figures: Annotated[
-        list[str] | None, typer.Option(metavar="pdf,png", help="Formats to write beside SVG.")
-    ] = None,
+    figures: options.Figures = None,
 ) -> None:
-    """Rebuild the report from stored results; without --out, beside them."""
+    """Rebuild the report from stored results.
+
+    Without --out, it is written beside them.
+    """
     from verify.reporting.folder import report
 
-    with progress_bars():
+    with working():
         page = report(results, out, figures or ())
     typer.echo(f"Report: {page}")

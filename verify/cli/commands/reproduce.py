@@ -14,7 +14,10 @@ def command(
     out: options.OutFolder = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Rerun the experiments of Sudholt (2008), such as sudholt2008/fig5.12 or all of them."""
+    """Rerun the experiments of Sudholt (2008).
+
+    An ID names a figure, table or section, as in sudholt2008/fig5.12.
+    """
     from verify.experiments.reproduction import reproduce
 
     chosen: dict[str, Any] = {"seed": seed, "alpha": alpha}

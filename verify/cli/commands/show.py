@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bounds.errors import unknown_name
 from verify.cli import options
 from verify.cli.output import print_json
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    claim_id: Annotated[str, typer.Argument(metavar="ID")],
+    claim_id: Annotated[str, typer.Argument(metavar="ID", help="Such as wegener2000/thm6.")],
     settings: options.Settings = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -18,7 +19,11 @@ def command(
     from bounds import catalog
 
     values = options.parameters(settings, lambda: None)
-    shown = [_fields(claim, values) for claim in catalog.named([claim_id])]
+    claims = catalog.named([claim_id])
+    known = {name for claim in claims for name in _symbols(claim)}
+    for name in sorted(values.keys() - known):
+        raise unknown_name(f"symbol of {claim_id}:", name, known)
+    shown = [_fields(claim, values) for claim in claims]
     if as_json:
         print_json({"claims": shown})
         return
@@ -28,6 +33,12 @@ def command(
             lines = value if isinstance(value, list) else [value] * bool(value)
             for i, line in enumerate(lines):
                 typer.echo(f"  {'' if i else name:11}{line}")
+
+
+def _symbols(claim: "Claim") -> set[str]:
+    formulas = [*claim.given, *(f for s in claim.statements for f in vars(s).values())]
+    named = {str(symbol) for formula in formulas for symbol in getattr(formula, "free_symbols", ())}
+    return named | set(claim.parameters)
 
 
 def _fields(claim: "Claim", values: dict[str, str]) -> dict[str, Any]:

@@ -7,8 +7,7 @@ import typer
 from bounds.errors import UsageError
 from verify.cli import options
 from verify.cli.cluster import workers
-from verify.cli.output import SAVED_WORK, print_json, progress_bars
-from verify.saving import saving_to
+from verify.cli.output import print_json, working
 
 
 def command(
@@ -18,6 +17,9 @@ def command(
     runs: Annotated[str, typer.Option(metavar="R", help="Runs at each size.")] = "100",
     budget: Annotated[
         str | None, typer.Option(metavar="EVALUATIONS", help="Cut runs off; may be a formula in n.")
+    ] = None,
+    generations: Annotated[
+        str | None, typer.Option(metavar="G", help="Cut runs off after this many generations.")
     ] = None,
     method: Annotated[
         str, typer.Option(metavar="auto|step", help="auto jumps over idle steps where it can.")
@@ -31,10 +33,12 @@ def command(
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Run an algorithm on a problem, and write one row of CSV for each run."""
+    """Run an algorithm on a problem, and write the runs as CSV."""
+    from verify.saving import SAVED_WORK, saving_to
     from verify.simulation import simulate
 
-    chosen: dict[str, Any] = {"runs": runs, "seed": seed, "budget": budget, "method": method}
+    chosen: dict[str, Any] = {"runs": runs, "seed": seed, "method": method}
+    chosen |= {"budget": budget, "generations": generations}
     chosen |= options.parameters(settings, simulate)
     if out and out.is_dir():
         raise UsageError(f"--out names the CSV file, and {out} is a folder")
@@ -43,7 +47,7 @@ def command(
         workers(jobs, scheduler) as pool,
         saving_to(out.parent / SAVED_WORK if out and resumable else None),
     ):
-        with progress_bars():
+        with working():
             simulation = simulate(algorithm, options.problem_named(problem), n, jobs=pool, **chosen)
         if out:
             simulation.to_csv(out)
