@@ -15,6 +15,8 @@ from verify.numbers import shown
 if TYPE_CHECKING:
     import pandas as pd
 
+_ROWS_AT_ONCE = 2**16
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -79,11 +81,13 @@ class Simulation:
         file.write(_line([*self._constants(self.samples[0]), *_columns(self.samples[0])]) + "\n")
         for sample in self.samples:
             prefix = _line([_cell(value) for value in self._constants(sample).values()])
-            rows = zip(*(column.tolist() for column in _columns(sample).values()), strict=True)
-            file.writelines(
-                f"{prefix},{run},{evaluations},{generations},{'true' if solved else 'false'}\n"
-                for run, evaluations, generations, solved in rows
-            )
+            columns = _columns(sample).values()
+            for first in range(0, len(sample.solved), _ROWS_AT_ONCE):
+                parts = (column[first : first + _ROWS_AT_ONCE].tolist() for column in columns)
+                file.writelines(
+                    f"{prefix},{run},{evaluations},{generations},{'true' if solved else 'false'}\n"
+                    for run, evaluations, generations, solved in zip(*parts, strict=True)
+                )
         return None
 
     def __repr__(self) -> str:

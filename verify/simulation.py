@@ -3,10 +3,10 @@
 import math
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from bounds.errors import UsageError
@@ -15,14 +15,16 @@ from verify.chains.lumping import is_lumped, solved_chain
 from verify.chains.sampler import expected_moves, new_sampler
 from verify.engine.declarations import Algorithm, Observer
 from verify.engine.parameters import Parameter, items, one_of, real, whole
-from verify.engine.setting import Pairing, Setting
+from verify.engine.setting import SIZE, Pairing, Setting
 from verify.engine.stepping import Outcomes, SteppedRuns
-from verify.engine.workers import Jobs, batches, is_local, spread
+from verify.engine.workers import Jobs, batches, is_local, spread, worker_count
 from verify.numbers import shown
 from verify.runs import Sample, Simulation, whole_numbers
 from verify.saving import Store
 
 MAX_RUNS = 10**8
+MAX_TOTAL_N = 10**8
+"""The most for the sum of the sizes, whose tables are all in memory at once."""
 MAX_STEPS = 10**12
 """A run without a budget is refused if it is known to need more steps than this."""
 
@@ -55,28 +57,41 @@ def simulate(
     names an observer, whose readings come with each sample.
     """
     pairing = Pairing.of(algorithm, problem, observe)
-    settings = [pairing.at(size, parameters) for size in items(n)]
-    count = RUNS.resolve(runs or 0, 0)
-    if not settings:
-        raise UsageError("n must name at least one size")
-    if len({setting.n for setting in settings}) < len(settings):
-        raise UsageError("n names a size twice, which would repeat the same runs")
-    if count * len(settings) > MAX_RUNS:
+    sizes, count = _sizes(n), RUNS.resolve(runs or 0, 0)
+    if count * len(sizes) > MAX_RUNS:
         raise UsageError(f"runs times sizes passes the limit of {MAX_RUNS:,}")
+    worker_count(jobs)  # refuses a bad value before any work
+    settings = [pairing.at(size, parameters) for size in sizes]
     plans = [plan_runs(setting, seed, method, budget, generations) for setting in settings]
+    for later in plans[1:]:
+        later.rehearse()
     samples = []
     for plan in plans:
         setting, outcomes = plan.setting, carry_out(plan, range(count), jobs)
         chosen = {name: value for name, value in setting.values.items() if value is not None}
         counts = whole_numbers(outcomes.evaluations), whole_numbers(outcomes.generations)
         samples.append(Sample(setting.n, chosen, *counts, outcomes.solved, outcomes.readings))
-    return Simulation(settings[0].algorithm.name, settings[0].problem.name, tuple(samples))
+    return Simulation(pairing.algorithm.name, pairing.problem.name, tuple(samples))
+
+
+def _sizes(n: Any) -> list[int]:
+    sizes, total = [], 0
+    for entry in n if isinstance(n, range) else items(n):
+        sizes.append(SIZE.resolve(entry or 0, 0))
+        if (total := total + sizes[-1]) > MAX_TOTAL_N:
+            raise UsageError(f"the sum of the sizes passes the limit of {MAX_TOTAL_N:,}")
+    if not sizes:
+        raise UsageError("n must name at least one size")
+    if len(set(sizes)) < len(sizes):
+        raise UsageError("n names a size twice, which would repeat the same runs")
+    return sizes
 
 
 def plan_runs(
     setting: Setting, seed: int, method: str = "auto", budget: Any = None, generations: Any = None
 ) -> SteppedRuns:
     """How to run `setting`. The choice never depends on the number of runs or of workers."""
+    seed = SEED.resolve(seed, 0)
     limits = BUDGET.resolve(budget, setting.n), HORIZON.resolve(generations, setting.n)
     most, horizon = (math.inf if limit is None else float(limit) for limit in limits)
     jump = METHOD.resolve(method, 0) == "auto"
@@ -84,15 +99,13 @@ def plan_runs(
     sampled = False
     # Solving the chain only to foresee an endless run is worth it while that takes no time.
     if (jump or (unlimited and setting.n <= 2000)) and not setting.observer and is_lumped(setting):
-        try:
+        with suppress(NoChain):
             mean = solved_chain(setting)[1].mean
             sampled = jump
             if unlimited and mean > MAX_STEPS:
                 _refuse_if_endless(setting, mean, expected_moves(setting) if jump else mean)
-        except NoChain:
-            pass
     stand_in = new_sampler if sampled else None
-    return SteppedRuns(setting, SEED.resolve(seed, 0), most, horizon, jump, stand_in)
+    return SteppedRuns(setting, seed, most, horizon, jump, stand_in)
 
 
 def carry_out(plan: SteppedRuns, numbers: range, jobs: Jobs) -> Outcomes:
@@ -100,12 +113,12 @@ def carry_out(plan: SteppedRuns, numbers: range, jobs: Jobs) -> Outcomes:
     # A user's Python function gains nothing from threads, and need not be safe in them.
     if getattr(plan.setting.landscape.kernel, "holds_gil", False) and is_local(jobs):
         jobs = 1
-    store = outcome_store(lambda numbers: cloudpickle.dumps(plan) + repr(numbers).encode())
+    store = outcome_store(lambda numbers: (plan, numbers))
     parts = spread(plan, batches(numbers, plan.setting.n, jobs), jobs, str(plan.setting), store)
     return Outcomes(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def outcome_store(identity: Callable[[Any], bytes]) -> Store[Outcomes]:
+def outcome_store(identity: Callable[[Any], object]) -> Store[Outcomes]:
     return Store(identity, lambda outcomes, path: np.savez(path, *outcomes), _read_outcomes, ".npz")
 
 

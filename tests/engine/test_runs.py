@@ -1,5 +1,6 @@
 """What holds for the runs of every algorithm. Statistical tests err with a chance of 1e-6."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -73,7 +74,7 @@ def test_watching_changes_no_run_and_sees_every_copy():
 
 def test_runtimes_pass_64_bits():
     runs = verify.simulate(EA, "trap", 30, 2000)
-    waits = [time / 30**30 for time in runs.evaluations]
+    waits = [count / 30**30 for count in runs.evaluations]
     assert isinstance(runs.evaluations[0], int)
     assert stats.kstest(waits, "expon").pvalue > 1e-6
 
@@ -96,6 +97,34 @@ def test_a_run_that_turns_out_endless_is_given_up(monkeypatch):
     monkeypatch.setattr(stepping, "PATIENCE_SECONDS", 0.01)
     with pytest.raises(UsageError, match="is unsolved after"):
         verify.simulate("mmas", "needle", 90, 1, method="step")
+
+
+def test_a_function_that_only_waits_is_given_up_too(monkeypatch):
+    def waiting(x):
+        calls.append(time.sleep(0.02))
+        return 0
+
+    calls = []
+    monkeypatch.setattr(stepping, "PATIENCE_SECONDS", 0.1)
+    with pytest.raises(UsageError, match="is unsolved after"):
+        verify.simulate("rls", waiting, 9, 1, optimum=1)
+    assert len(calls) < 20
+
+
+@pytest.mark.parametrize("algorithm", ["mmas-ls-star", "memetic", "iterated-vds"])
+def test_a_local_search_without_end_is_given_up_and_others_are_unchanged(algorithm, monkeypatch):
+    def runs(**options):
+        return verify.simulate(algorithm, "onemax", 300, 3, **options).evaluations.tolist()
+
+    assert runs() == runs(budget=10**9)
+    monkeypatch.setattr(stepping, "MAX_SEARCHED", 100)
+    with pytest.raises(UsageError, match="on local search: set a budget"):
+        runs()
+
+
+def test_endless_sizes_are_refused_before_they_are_listed():
+    with pytest.raises(UsageError, match="sum of the sizes"):
+        verify.simulate("rls", "onemax", range(1, 10**12))
 
 
 def test_the_ziggurat_is_exponential_in_its_body_and_its_tail():

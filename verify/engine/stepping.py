@@ -20,6 +20,8 @@ from verify.engine.workers import check_cancelled
 SLICE_SECONDS = 0.05
 PATIENCE_SECONDS = 300
 """A single run without a budget is given up after this much computing time."""
+MAX_SEARCHED = 1e10
+"""Or after a local search of this many evaluations, during which no clock can be read."""
 
 
 class Outcomes(NamedTuple):
@@ -72,6 +74,12 @@ class SteppedRuns:
             raise self._endless("did not end within 1e308 evaluations")
         return outcomes
 
+    def rehearse(self) -> None:
+        """Raise now what building these runs would raise, and not after hours of other runs."""
+        _ = self.setting.first_point
+        if not self.stand_in:
+            self._algorithm()
+
     def jumping_kernel(self) -> AlgorithmKernel | None:
         """The algorithm's own kernel that jumps over idle steps, if these runs can use one."""
         setting, build = self.setting, self.setting.algorithm.build_jumping
@@ -93,20 +101,31 @@ class SteppedRuns:
         """Compiled code cannot be interrupted, so it returns every few hundredths of a second."""
         kernels = algorithm, problem, observer, batch
         compiled = entry_point(advance, *kernels)
-        steps = 1  # a generation may be a million evaluations
+        (state,) = batch.state
+        unlimited = math.isinf(min(self.budget, self.horizon))
+        capped = unlimited and hasattr(algorithm, "searcher")
+        # A user's function may wait for another program, which costs this thread no time.
+        clock = time.perf_counter if self.setting.landscape.opaque else time.thread_time
+        # A generation may be a million evaluations, and the start says nothing of its cost.
+        steps, growth = 1, 1.0
         row, spent = 0, 0.0
         complete = False
         while not complete:
             check_cancelled()
-            before = time.thread_time()
+            if capped:
+                state["budget"] = state["evaluations"] + MAX_SEARCHED
+            before = clock()
             complete = compiled(*kernels, steps)
             yield
-            seconds = time.thread_time() - before
-            steps = max(1, int(steps * min(64.0, SLICE_SECONDS / max(seconds, 1e-6))))
-            spent = spent + seconds if row == batch.state["row"][0] else 0.0
-            row = batch.state["row"][0]
-            if spent > PATIENCE_SECONDS and math.isinf(min(self.budget, self.horizon)):
-                done = batch.state["evaluations"][0]
+            seconds = clock() - before
+            steps = max(1, int(steps * min(growth, SLICE_SECONDS / max(seconds, 1e-6))))
+            growth = 64.0
+            if capped and (batch.evaluations[row : state["row"]] >= state["budget"]).any():
+                raise self._endless(f"spends over {MAX_SEARCHED:.0e} evaluations on local search")
+            spent = spent + seconds if row == state["row"] else 0.0
+            row = state["row"]
+            if unlimited and spent > PATIENCE_SECONDS:
+                done = state["evaluations"]
                 raise self._endless(f"is unsolved after {done:.2g} evaluations and {spent:.0f} s")
 
     def _endless(self, what: str) -> UsageError:
