@@ -1,7 +1,7 @@
 """Finished pieces of work on disk, so that a broken command goes on where it stopped."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -10,16 +10,14 @@ from typing import Any, Generic, TypeVar
 
 from verify.files import drafts_of, replacing
 from verify.identity import UNPICKLABLE, code_digest, task_digest
-from verify.user_code import loaded_files
 
 Answer = TypeVar("Answer")
-
-SAVED_WORK = ".evobounds-saved"
 
 
 @dataclass
 class _Shelf:
     folder: Path
+    user_files: Collection[Path]
     code: str | None = None
     used: set[Path] = field(default_factory=set)
 
@@ -28,9 +26,12 @@ _shelf: ContextVar[_Shelf | None] = ContextVar("shelf", default=None)
 
 
 @contextmanager
-def saving_to(folder: Path | None) -> Iterator[None]:
-    """Save work in `folder` during this block, and clear it away if the block completes."""
-    shelf = _Shelf(folder) if folder else None
+def saving_to(folder: Path | None, user_files: Collection[Path] = ()) -> Iterator[None]:
+    """Save work in `folder` during this block, and clear it away if the block completes.
+
+    The work depends on `user_files`, which are read when its first piece is looked up.
+    """
+    shelf = _Shelf(folder, user_files) if folder else None
     token = _shelf.set(shelf)
     try:
         yield
@@ -60,7 +61,7 @@ class Store(Generic[Answer]):
     def place(self, task: Any) -> Path | None:
         if not (shelf := _shelf.get()):
             return None
-        shelf.code = shelf.code or code_digest(loaded_files)
+        shelf.code = shelf.code or code_digest(shelf.user_files)
         try:
             name = task_digest((shelf.code, self.identity(task)))[:32]
         except UNPICKLABLE as error:

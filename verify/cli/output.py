@@ -3,16 +3,19 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
 from verify.progress import tracked_by
+from verify.user_code import loaded_files
 
 if TYPE_CHECKING:
     from verify.results import Results
+
+SAVED_WORK = ".evobounds-saved"
 
 _COLOURS = {
     "holds": "green",
@@ -34,13 +37,17 @@ def print_verdict(text: str) -> None:
     typer.echo(typer.style(word, fg=_COLOURS.get(word), bold=True) + colon + rest)
 
 
+def saving_in(folder: Path | None) -> AbstractContextManager[None]:
+    from verify.saving import saving_to
+
+    return saving_to(folder and folder / SAVED_WORK, loaded_files)
+
+
 def run_and_conclude(work: "Callable[[], Results]", as_json: bool, out: Path | None) -> NoReturn:
     """Do long work so that a broken command can go on from what is saved in `out`."""
-    from verify.saving import SAVED_WORK, saving_to
-
     if out:
         out.mkdir(parents=True, exist_ok=True)
-    with saving_to(out and out / SAVED_WORK):
+    with saving_in(out):
         with working():
             results = work()
         try:

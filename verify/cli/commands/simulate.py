@@ -7,7 +7,7 @@ import typer
 from bounds.errors import UsageError
 from verify.cli import options
 from verify.cli.cluster import workers
-from verify.cli.output import print_json, working
+from verify.cli.output import print_json, saving_in, working
 
 
 def command(
@@ -34,7 +34,6 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Run an algorithm on a problem, and write the runs as CSV."""
-    from verify.saving import SAVED_WORK, saving_to
     from verify.simulation import simulate
 
     chosen: dict[str, Any] = {"runs": runs, "seed": seed, "method": method}
@@ -42,11 +41,8 @@ def command(
     chosen |= options.parameters(settings, simulate)
     if out and out.is_dir():
         raise UsageError(f"--out names the CSV file, and {out} is a folder")
-    resumable = out and (out.is_file() or not out.exists())
-    with (
-        workers(jobs, scheduler) as pool,
-        saving_to(out.parent / SAVED_WORK if out and resumable else None),
-    ):
+    resumable = out and (out.is_file() or not out.exists())  # unlike a pipe or a device
+    with workers(jobs, scheduler) as pool, saving_in(out.parent if out and resumable else None):
         with working():
             simulation = simulate(algorithm, options.problem_named(problem), n, jobs=pool, **chosen)
         if out:
