@@ -43,7 +43,6 @@ def listed(table):
         CLEAN.replace(",", " "),
         CLEAN.replace("\n", "\r"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        CLEAN.encode("utf-16"),
         "Runs of M\xfcller, n and all\n\n".encode("cp1252") + CLEAN.encode(),
         "sep=;\nDIM;FEs;Success\n16;950,0;yes\n;;\n16;1,2E+03;NO\n\n1000;1.234.567;1\n",
         'Dimension , Runtime (evals),SOLVED\n16, 950 ,TRUE,\n16,"1,200",0\n"1,000",1 234 567,Y\n',
@@ -51,6 +50,18 @@ def listed(table):
         "n,evals,censored\n16,950,0\nn,evals,censored\n16,1.2e3,1\n1000,1234567,0\n",
         "n,evaluations,budget\n16,950,1200\n16,NA,1200\n1000,1234567,1e9\n",
         "n,evaluations,best_f,target\n16,950,16,16\n16,1200,15,16\n1000,1234567,1000,1000\n",
+        "n,evals\n16,950\n16,>1200\n1000,1234567\n",
+        "n;evals\n16;950\n16;1200+\n1000;1234567\n",
+        "n,evals,budget\n16,950,1200\n16,Timed out,1200\n1000,1234567,1e9\n",
+        "n,evals,status\n16,950,ok\n16,1200,TIMEOUT\n1000,1234567,ok\n",
+        "n,evals,notes\n16,950,\n16,1200,not found\n1000,1234567,slow\n",
+        CLEAN.replace("solved", "converged"),
+        "alg,n,evals\nea,16,950\nea,16,>1200\nea,1000,1234567\nTotal,1032,1236717\n",
+        f"```csv\n{CLEAN}```\n",
+        CLEAN + "\nMade on 3 May\nTotal,1236717,\n",
+        CLEAN.replace("solved\n", "solved\nbits,count,-\n"),
+        "n,run,evals\n16,1,950\n16,2,>1200\n16,Mean,1075\n1000,1,1234567\n1000,std,0\n",
+        "n,runtime (s),time (FEs)\n16,0.1,950\n16,0.2,>1200\n1000,9.5,1234567\n",
     ],
 )
 def test_spellings_of_one_table(runs_in, content):
@@ -71,6 +82,19 @@ def test_options_say_what_the_table_does_not(runs_in):
     [
         ("", "is empty"),
         ("n,evaluations\n", "no runs"),
+        (CLEAN.encode("utf-16"), "not UTF-8 text: save it as CSV UTF-8"),
+        ("n,runtime (s)\n8,2\n", "--column evaluations=NAME"),
+        ("n,evaluations (log10)\n8,2\n", "--column evaluations=NAME"),
+        ("n,runtime\n8,0.25\n", "line 2, column 2 .* may be seconds"),
+        ("n,evals\n64,700\n64,0\n", "line 3, column 2 .* failed run"),
+        ("n,evals,status\n8,1,0\n8,2,1\n", "'status' may tell .* --column solved=NAME"),
+        ("n,evals,solved\n8,>9,yes\n", "line 2, column 2 .* marked solved"),
+        ("n,evals\n" + "8,800\n16,1600\n" * 3, "n = 16 end at 1600, .* --budget"),
+        ("n,evals,,\n8,1,2,3\n", "no names"),
+        ("n,run 1,run 2\n8,1,2\n9,3,x\n", r"line 3, column 3 \('run 2'\): 'x' is not a number"),
+        ("n,run 1,run 2\n8,1,2\n9,3\n", r"line 3, column 3 .* empty cell .* --budget"),
+        ("a,n,run 1,run 2\nx,8.5,1,2\n", r"line 2, column 2 \('n'\): '8.5' is not a size"),
+        ("n,evals_10,evals_100\n8,1,2\n", "--column evaluations=NAME"),
         ("n,cost\n1,2\n", "--column evaluations=NAME"),
         ("run,evals\n1,2\n", "--set n="),
         ("Title\n\nn,evals\n8,1\n\n8,x\n", r"line 6, column 2 \('evals'\): 'x' is not a number"),
@@ -94,10 +118,46 @@ def test_a_bad_table_is_refused_with_its_cause(runs_in, content, message):
         runs_in(content)
 
 
+def test_a_typed_row_without_a_time_is_an_unsolved_run():
+    frame = pd.DataFrame({"n": [8, 8, None], "evals": [5, None, None]})
+    assert listed(read(frame, Options(budget=9))) == [(8, 5, True), (8, 9, False)]
+
+
 def test_runs_piled_up_at_one_time_count_as_cut_off(runs_in):
     times = np.minimum(np.random.default_rng(0).integers(500, 1500, 100), 1000)
     runs = runs_in("n,evals\n" + "".join(f"8,{time}\n" for time in times))
     assert runs == sorted((8, time, time < 1000) for time in times)
+
+
+def test_a_budget_is_seen_if_runs_overshoot_it_or_algorithms_differ_in_it():
+    rng = np.random.default_rng(0)
+    sizes = np.repeat([8, 16, 32, 64], 50)
+    times = rng.integers(500 * sizes, 1500 * sizes)
+    for budgets in (np.full(200, 15_000) + rng.integers(0, 20, 200), np.full(200, 15_000)):
+        capped = pd.DataFrame({"alg": "a", "n": sizes, "evals": np.minimum(times, budgets)})
+        table = pd.concat([capped, capped.assign(alg="b", evals=times)])
+        solved = read(table).frame["solved"].to_numpy()
+        assert not solved[:200][times >= budgets].any()
+        assert solved[:200][times < 14_800].all() and solved[200:].all()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "n,run 1,run 2\n8,30,41\n16,95,>99\n",
+        "My runs\nDIM;Evals (1);Evals (2);mean\n8;30;41;35,5\n16;95;>99;97\nA remark\n",
+        "n,evals,evals.1\n8,30,41\n16,95,>99\n",
+        "run,n=8,n = 16\n1,30,95\n2,41,>99\nmean,35.5,97\n",
+    ],
+)
+def test_wide_tables(runs_in, content):
+    assert runs_in(content) == [(8, 30, True), (8, 41, True), (16, 95, True), (16, 99, False)]
+
+
+def test_a_name_in_another_case_is_the_same_and_a_unit_in_brackets_counts():
+    table = read({"problem": ["ONEMAX", "OneMax", "OneMax"], "n": 8, "runtime (gens)": [1, 2, 3]})
+    assert set(table.frame["problem"]) == {"OneMax"}
+    assert "evaluations" not in table.frame and list(table.frame["generations"]) == [1, 2, 3]
 
 
 def test_a_long_table_keeps_every_row_and_its_line_numbers(runs_in, monkeypatch):
@@ -160,6 +220,26 @@ def test_an_oversized_archive_is_refused_unread(tmp_path, monkeypatch, limit, en
         read(tmp_path / "runs.zip")
 
 
+def test_the_other_limits_of_containers(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "runs.zip", "w") as archive:
+        for name in "abc":
+            archive.writestr(name, "")
+    pd.read_csv(io.StringIO(CLEAN)).to_parquet(tmp_path / "runs.parquet")
+    monkeypatch.setattr(containers, "MAX_ENTRIES", 2)
+    monkeypatch.setattr(containers, "MAX_PARQUET_CELLS", 8)
+    for name, message in (("runs.zip", "in 3 files, past"), ("runs.parquet", "or 8 cells")):
+        with pytest.raises(UsageError, match=message):
+            read(tmp_path / name)
+
+
+def test_an_archive_that_understates_its_size_is_not_read_past_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "runs.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.json", b" " * 10**6 + b"{}")
+        archive.getinfo("a.json").file_size = 10
+    with pytest.raises(UsageError, match=r"as a zip file: .*CRC"):
+        read(tmp_path / "runs.zip")
+
+
 def test_moptipy_results(runs_in):
     text = (
         "# End results\n"
@@ -178,12 +258,8 @@ def test_moptipy_results(runs_in):
         runs_in(text.replace("onemax_16", "gr17"))
 
 
-PIECES = [*b',;\t\n\r"#. -e\xff\x00', *(bytes([digit]) for digit in b"0189")]
-PIECES = [bytes([p]) if isinstance(p, int) else p for p in PIECES] + [
-    b"\n8,12,true\n",
-    b"1e999",
-    b"n",
-]
+PIECES = [bytes([byte]) for byte in b',;\t\n\r"#. -e>n\xff\x000189']
+PIECES += [b"\n8,12,true\n", b"1e999", b"mean", b"timeout"]
 STARTS = [
     b"",
     b"PK\x03\x04",
@@ -192,6 +268,9 @@ STARTS = [
     CLEAN.encode(),
     b"n;evals;rho;best\n",
     b"n,evals\n",
+    b"n,run 1,run 2\n",
+    b"n=8,n=16\n",
+    b"alg,n,evals,status\n",
 ]
 
 
@@ -203,6 +282,27 @@ STARTS = [
 def test_any_bytes_give_runs_or_one_line(tmp_path_factory, start, rest):
     file = tmp_path_factory.getbasetemp() / "any.csv"
     file.write_bytes(start + rest)
+    assert_runs_or_one_line(file)
+
+
+@pytest.fixture(scope="module")
+def packed(tmp_path_factory):
+    folder, frame = tmp_path_factory.mktemp("packed"), pd.read_csv(io.StringIO(CLEAN))
+    frame.to_excel(folder / "runs.xlsx", index=False)
+    frame.to_parquet(folder / "runs.parquet")
+    return folder
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(["xlsx", "parquet"]), st.floats(0, 1), st.binary(min_size=1, max_size=4))
+def test_any_damage_to_a_container_gives_runs_or_one_line(packed, kind, place, noise):
+    whole = (packed / f"runs.{kind}").read_bytes()
+    at = int(place * len(whole))
+    (packed / "damaged").write_bytes(whole[:at] + noise + whole[at + len(noise) :])
+    assert_runs_or_one_line(packed / "damaged")
+
+
+def assert_runs_or_one_line(file):
     try:
         frame = read(file).frame
     except UsageError as error:

@@ -9,12 +9,17 @@ import pandas as pd
 from bounds.errors import UsageError, abridged
 from verify.data import names
 from verify.data.outcomes import moptipy_outcomes, outcomes
-from verify.data.sheet import Sheet
+from verify.data.rows import keep_runs
+from verify.data.sheet import UNSOLVED, Sheet
 from verify.data.table import MAX_SETTINGS, NAMES, UNITS, Options, Table, at_sizes
+from verify.data.wide import stacked
 from verify.stats.intervals import Floats
 
 
 def interpret(sheet: Sheet, options: Options) -> Table:
+    if "evaluations" not in options.columns:
+        found = names.roles_in(sheet.header, options.columns)
+        sheet = stacked(sheet, {role: places[0] for role, places in found.items()})
     roles = _roles(sheet, options)
     moptipy = names.is_moptipy(sheet.header)
     if not moptipy and not roles.keys() & set(UNITS):
@@ -23,7 +28,8 @@ def interpret(sheet: Sheet, options: Options) -> Table:
         raise names.missing_column("n", sheet.header, sheet.source)
     keys = [names.key(name) for name in sheet.header]
     timed = keys.index("totalfes") if moptipy else next(roles[u] for u in UNITS if u in roles)
-    _drop_rows_without_runs(sheet, timed)
+    keep_runs(sheet, [timed], keys.index("instance") if moptipy else roles.get("n"))
+    roles |= _status(sheet, roles, options)
 
     columns: dict[str, Any] = {}
     for role in NAMES:
@@ -69,42 +75,39 @@ def _roles(sheet: Sheet, options: Options) -> dict[str, int]:
     return {role: places[0] for role, places in found.items()}
 
 
-def _drop_rows_without_runs(sheet: Sheet, timed: int) -> None:
-    """Blank rows, comments, and the header again where files were joined."""
-    untimed = sheet.matches(timed, r"^\D*$") | sheet.matches(timed, _literally(sheet.header[timed]))
-    commented = sheet.matches(0, "^#")
-    if (doubtful := untimed | commented).any():
-        whole, sheet.cells = sheet.cells, sheet.cells[doubtful]
-        places = range(len(sheet.header))
-        blank = np.logical_and.reduce([sheet.matches(place, "^$") for place in places])
-        idle = blank | sheet.matches(timed, _literally(sheet.header[timed]))
-        idle |= (commented & untimed)[doubtful]
-        # In a first column of numbers, a # can only have been put there to take the run out.
-        struck = sheet.matches(0, r"^#\s*\d") & ~idle & (names.key(sheet.header[0]) == "n")
-        if struck.any():
-            sheet.notes.append(f"Rows that start with # are not read: {int(struck.sum()):,}.")
-        doubtful[doubtful] = idle | struck
-        last = len(whole) - int(doubtful.sum())
-        sheet.cells = whole.iloc[:last] if doubtful[last:].all() else whole[~doubtful]
-    if not len(sheet.cells):
-        raise UsageError(f"{sheet.source} has a header but no runs")
-
-
-def _literally(text: str) -> str:
-    return "^\\x{feff}?" + "".join(f"\\x{{{ord(c):x}}}" for c in text.strip()) + "$"
+def _status(sheet: Sheet, roles: dict[str, int], options: Options) -> dict[str, int]:
+    """The further column that tells in words why a run ended: its runs must not be parted."""
+    settled = {names.key(name) for name in (*options.by, *options.pool, *options.where)}
+    for place, name in enumerate(sheet.header):
+        if place in roles.values():
+            continue
+        if sheet.matches(place, UNSOLVED).any() and names.key(name) not in settled:
+            return {"status": place}
+        is_open = not roles.keys() & {"solved", "censored"} and names.key(name) not in settled
+        if is_open and names.key(name) in names.ENDINGS and sheet.cells[place].nunique() > 1:
+            raise UsageError(
+                f"{sheet.source}: the column {abridged(name)} may tell which runs were solved: "
+                "name it with --column solved=NAME or censored=NAME, or ignore it with --pool"
+            )
+    return {}
 
 
 def _names(sheet: Sheet, place: int) -> pd.Categorical:
     found = sheet.names(place)
     if len(found.categories) > 1 and (blank := np.asarray(found == "")).any():
         raise sheet.error(place, blank, "does not say which runs these are: fill it in")
-    return found
+    # ONEMAX among OneMax is a slip. The commonest spelling stands for all.
+    counts, usual = np.bincount(found.codes), dict[str, str]()
+    for _, name in sorted(zip(-counts, found.categories, strict=True)):
+        usual.setdefault(name.casefold().rstrip("."), name)
+    spelled = pd.Categorical([usual[name.casefold().rstrip(".")] for name in found.categories])
+    return spelled[found.codes]
 
 
 def _sizes(sheet: Sheet, place: int) -> Floats:
     sizes = sheet.numbers(place, counts=True)
     if (bad := ~((sizes >= 1) & (sizes < 2**53) & (sizes == np.floor(sizes)))).any():
-        raise sheet.error(place, bad, "is not a size: n is a whole number from 1")
+        raise sheet.error(place, bad, "is not a size: each row needs a whole n from 1")
     return sizes
 
 

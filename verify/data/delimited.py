@@ -3,7 +3,6 @@
 import csv
 import io
 import itertools
-import json
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
@@ -24,15 +23,17 @@ _HEAD_BYTES = 2**18
 _BLOCK_BYTES = 2**22
 
 
+def as_text(stream: IO[bytes]) -> IO[str]:
+    return io.TextIOWrapper(stream, "utf-8-sig", "backslashreplace", newline="")
+
+
 def read_delimited(opener: Opener, source: str, options: Options) -> Sheet:
-    with opener() as stream:
-        start = stream.read(_HEAD_BYTES)
-    encoding = json.detect_encoding(start)
-    head = start.decode(encoding, "backslashreplace")
+    with as_text(opener()) as text:
+        head = text.read(_HEAD_BYTES)
     if not head.strip():
         raise UsageError(f"{source} is empty")
     if "\0" in head:
-        raise UsageError(f"{source} is not text: save it as CSV, xlsx or Parquet")
+        raise UsageError(f"{source} is not UTF-8 text: save it as CSV UTF-8, xlsx or Parquet")
     tops = {mark: _top_rows(head, mark) for mark in _DELIMITERS}
     places = {mark: header_place(rows, options.columns) for mark, rows in tops.items()}
     # A title splits into words at spaces, so those count only where they reveal a whole header.
@@ -46,7 +47,7 @@ def read_delimited(opener: Opener, source: str, options: Options) -> Sheet:
         raise UsageError(f"{source} passes the limit of {MAX_COLUMNS:,} columns")
 
     def locate(record: int) -> str:
-        with io.TextIOWrapper(opener(), encoding, "backslashreplace", newline="") as text:
+        with as_text(opener()) as text:
             reader = csv.reader(text, delimiter=delimiter)
             try:
                 sum(1 for _ in itertools.islice(reader, record - 1))
@@ -56,9 +57,9 @@ def read_delimited(opener: Opener, source: str, options: Options) -> Sheet:
 
     rows = _Rows(source, len(header), delimiter, above + 1, locate)
     try:
-        with opener() as stream:
-            cells = rows.read(stream, encoding)
-    except (pa.ArrowException, UnicodeError, csv.Error) as error:
+        with as_text(opener()) as text:
+            cells = rows.read(text)
+    except (pa.ArrowException, csv.Error) as error:
         raise UsageError(f"cannot read {source} as a table: {abridged(error)}") from None
     sheet = Sheet(source, header, cells, locate, options.decimal, _DECIMALS.get(delimiter))
     # A quote that is never closed swallows the rows below it.
@@ -95,10 +96,10 @@ class _Rows:
         self.top, self.locate = top, locate
         self.uneven: dict[int, str] = {}
 
-    def read(self, stream: IO[bytes], encoding: str) -> pd.DataFrame:
+    def read(self, text: IO[str]) -> pd.DataFrame:
         columns: list[list[pa.Array]] = [[] for _ in range(self.width)]
         count = 0
-        for batch in self._batches(stream, encoding):
+        for batch in self._batches(text):
             if (count := count + len(batch)) + len(self.uneven) > MAX_ROWS:
                 raise UsageError(f"{self.source} passes the limit of {MAX_ROWS:,} rows")
             for chunks, cells in zip(columns, batch.columns, strict=True):
@@ -122,14 +123,13 @@ class _Rows:
         cells.index = pd.Index(np.r_[records[above:], np.array(list(mended), int)])
         return cells
 
-    def _batches(self, stream: IO[bytes], encoding: str) -> Any:
+    def _batches(self, text: IO[str]) -> Any:
         def keep(row: Any) -> str:
             self.uneven[row.number] = row.text
             return "skip"
 
         names = [str(place) for place in range(self.width)]
         # Arrow hands an uneven row over as text, so all must be valid UTF-8 before it gets there.
-        text = io.TextIOWrapper(stream, encoding, "backslashreplace", newline="")
         return pyarrow.csv.open_csv(
             _Recoded(text),
             pyarrow.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=names),

@@ -72,15 +72,13 @@ def read_iohprofiler(files: Files, indexes: list[str], source: str, options: Opt
             ArithmeticError,
             RecursionError,
         ) as error:
-            reason = f"it lacks {error}" if isinstance(error, KeyError) else error
-            raise UsageError(
-                f"cannot read {abridged(name)} as IOHprofiler's: {abridged(reason)}"
-            ) from None
+            reason = "it lacks " * isinstance(error, KeyError) + abridged(error)
+            raise UsageError(f"cannot read {abridged(name)} as IOHprofiler's: {reason}") from None
         notes += [f"{abridged(name)} lists no runs of IOHprofiler."] * (not found)
         runs += found
     if not runs:
         raise UsageError(
-            f"{source} holds no runs of IOHprofiler; a table must be CSV, xlsx or Parquet"
+            f"{source} holds no runs of IOHprofiler; for a table, give its CSV or xlsx file"
         )
     frame = pd.DataFrame(runs)
     if not (frame["n"].between(1, 2**53) & frame["evaluations"].between(0, 1e305)).all():
@@ -116,9 +114,7 @@ class _Reader:
             for number, run in enumerate(scenario["runs"]):
                 best = sign * float(run["best"]["y"])
                 hit = float(run["best"]["evals"]) if best >= goal - _slack(goal) else None
-                if best > goal + _slack(
-                    goal
-                ):  # the run went past a target, so an earlier row hit it
+                if best > goal + _slack(goal):  # past a target, so an earlier row hit it
                     traces = traces or self._traces(index, scenario["path"], len(scenario["runs"]))
                     hit = self._hit(traces[number], sign, goal, problem)
                 own = {name: run[name] for name in about.get("run_attributes", []) if name in run}
@@ -201,8 +197,7 @@ class _Reader:
         return traces
 
     def _lines(self, name: str) -> list[str]:
-        data = self.files[name]()
-        return data.decode(json.detect_encoding(data), "backslashreplace").splitlines()
+        return self.files[name]().decode("utf-8-sig", "backslashreplace").splitlines()
 
 
 def _run(algorithm: Any, problem: str, n: int, hit: float | None, spent: Any) -> dict[str, Any]:

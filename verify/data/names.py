@@ -12,8 +12,9 @@ ROLES = {
     "nevaluations functionevaluations fitnessevaluations evaluation hittingtime "
     "optimizationtime optimisationtime runtime runningtime",
     "generations": "generations gens iterations iters",
-    "solved": "solved success successful succeeded finished found optimumfound hit reached",
-    "censored": "censored unsolved timedout failed",
+    "solved": "solved success successful succeeded finished found optimumfound hit reached "
+    "converged issolved foundoptimum optimumreached reachedoptimum targetreached targethit",
+    "censored": "censored unsolved timedout failed capped truncated budgetexceeded",
     "budget": "budget maxfes maxevals maxevaluations",
     "best": "bestf bestfitness besty best finalfitness bestvalue fitness",
     "optimum": "optimum goalf target",
@@ -23,12 +24,19 @@ ROLES = {
 }
 """For each role, the usual names in order of preference."""
 
+ENDINGS = {"status", "outcome", "termination", "stopreason", "exitcode", "timeout", "cutoff"}
+"""Names that may tell which runs were solved, but not which value says so."""
 NUMERIC_PARAMETERS = {"mu", "lam", "rho", "rate", "k", "c1", "c2", "vmax"}
 PARAMETERS = NUMERIC_PARAMETERS | {"temperature", "skip_copies", "mask", "start", "sheet"}
 """Columns that always tell runs apart. Any other does if it looks like a factor of the design."""
 
 _GREEK = {"\u03bc": "mu", "\u03bb": "lam", "\u03c1": "rho", "lambda": "lam", "lambda_": "lam"}
 _QUOTES = str.maketrans("\u2018\u2019\u201c\u201d\u2013", "''\"\"-")
+_BRACKETED = re.compile(r"(.*\w)\s*[(\[]([^()\[\]]*)[)\]]\s*")
+_OTHER_SCALE = re.compile(
+    r"\b([mnu\u03bc]?s|m?secs?|\w*seconds?|min(ute)?s?|h|hours?|cpu|wall|log\w*|ln|k|thousands?|"
+    r"millions?|x?10+|1e\d+)\b|%"
+)
 _OF_ONE_RUN = re.compile(
     r"(.*_)?(runs?|seeds?|reps?|repeat|repetition|replicate|trial|id|index|no|notes?|comments?|"
     r"remarks?|date|timestamp|ms|secs?|seconds|unnamed)(_.*)?|.*(seed|time|millis|fitness).*|"
@@ -37,9 +45,12 @@ _OF_ONE_RUN = re.compile(
 
 
 def key(name: str) -> str:
-    """`name` without case, punctuation or a unit in brackets."""
-    plain = unicodedata.normalize("NFKC", name).casefold()
-    return re.sub(r"[\W_]+", "", re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]\s*$", "", plain))
+    """`name` without case, punctuation or a remark in brackets. Seconds are no mere remark."""
+    plain = unicodedata.normalize("NFKC", name[:200]).casefold()
+    if (parts := _BRACKETED.fullmatch(plain)) and not _OTHER_SCALE.search(parts[2]):
+        units = f"{ROLES['evaluations']} {ROLES['generations']}".split()
+        plain = parts[2] if parts[1].endswith("time") and key(parts[2]) in units else parts[1]
+    return re.sub(r"[\W_]+", "", plain)
 
 
 def as_symbol(name: str) -> str:
@@ -58,11 +69,11 @@ def roles_in(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list
     """For each role, the places of the columns that have its most usual name in `header`."""
     places: dict[str, list[int]] = {}
     for place, name in enumerate(header):
-        places.setdefault(key(name[:200]), []).append(place)
+        places.setdefault(key(name), []).append(place)
     taken, found = {key(name) for name in chosen.values()}, {}
     for role, usual in ROLES.items():
         if role in chosen:
-            name, similar = chosen[role], places.get(key(chosen[role][:200]), [])
+            name, similar = chosen[role], places.get(key(chosen[role]), [])
         else:
             name = next((one for one in usual.split() if one in places and one not in taken), "")
             similar = places[name] if name else []
@@ -79,15 +90,15 @@ def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
 
 
 def is_moptipy(header: Sequence[str]) -> bool:
-    return {"instance", "bestf", "lastimprovementfe", "totalfes"} <= {key(h[:200]) for h in header}
+    return {"instance", "bestf", "lastimprovementfe", "totalfes"} <= {key(h) for h in header}
 
 
 def missing_column(role: str, header: Sequence[str], source: str) -> UsageError:
     usual = {"n": "n, dimension or DIM", "evaluations": "evaluations, evals, FEs or runtime"}[role]
-    constant = ", or give its value with --set n=100" * (role == "n")
+    other = "give its value with --set n=100" if role == "n" else "head the columns run 1, run 2"
     return UsageError(
         f"{source} has no column {usual}, only {abridged(', '.join(header))}: "
-        f"name one with --column {role}=NAME{constant}"
+        f"name one with --column {role}=NAME, or {other}"
     )
 
 

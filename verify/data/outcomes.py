@@ -7,14 +7,20 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bounds.errors import UsageError, abridged
-from verify.data.sheet import Sheet
-from verify.data.table import UNITS, Options, at_sizes
+from verify.data import names
+from verify.data.sheet import AT_LEAST, UNSOLVED, Sheet
+from verify.data.table import MAX_SETTINGS, NAMES, UNITS, Options, at_sizes
 from verify.stats.intervals import Floats
+
+_NEAR = 0.99
+"""A run that checks its budget once a generation may stop this close to the longest, not at it."""
+_FAR = 32
+"""From this size on, a time of zero stands for a failure sooner than for a lucky start."""
 
 
 def _times(sheet: Sheet, place: int, budgets: Floats | None = None) -> tuple[Floats, Any]:
     """The times, with the budget where a cell has none, and where that is so."""
-    times = sheet.numbers(place, counts=True)
+    times = sheet.numbers(place, counts=True, times=True)
     absent = ~(times >= 0)
     if absent.any() and budgets is not None:
         times = np.where(absent, budgets, times)
@@ -37,32 +43,49 @@ def outcomes(
     unit, *others = (unit for unit in UNITS if unit in roles)
     budgets = _given(sheet, roles.get("budget"), options.budget, sizes)
     times, absent = _times(sheet, roles[unit], budgets)
+    marked = sheet.matches(roles[unit], AT_LEAST)
+    if unit not in options.columns:
+        _refuse_seconds(sheet, roles[unit], times)
     if "solved" in roles or "censored" in roles:
         solved = (
             sheet.truth(roles["solved"]) if "solved" in roles else ~sheet.truth(roles["censored"])
         )
-        if (bad := solved & absent).any():
+        if (bad := solved & (absent | marked)).any():
             raise sheet.error(roles[unit], bad, "is not a runtime, but the run is marked solved")
     elif "best" in roles and (options.optimum is not None or "optimum" in roles):
         optima = _given(sheet, roles.get("optimum"), options.optimum, sizes)
-        solved = _reached(sheet, roles["best"], optima) & ~absent
+        solved = _reached(sheet, roles["best"], optima) & ~absent & ~marked
     elif options.optimum is not None:
         raise UsageError(
             f"--optimum needs a column of best values in {sheet.source}: --column best=NAME"
         )
-    elif budgets is not None:
-        solved = ~(times >= budgets)
     else:
-        solved = ~_piled_up(sheet, times, sizes)
-        if "best" in roles:
-            _refuse_if_best_varies(sheet, roles, sizes)
+        if "status" in roles:
+            marked = marked | (stopped := sheet.matches(roles["status"], UNSOLVED))
+            name = abridged(sheet.header[roles["status"]])
+            sheet.notes.append(f"By the column {name}, {int(stopped.sum()):,} runs are unsolved.")
+        if (bad := (times == 0) & (sizes >= _FAR) & ~marked).any():
+            raise sheet.error(roles[unit], bad, "may mean a failed run: add a column solved")
+        if budgets is not None or marked.any():
+            solved = ~marked if budgets is None else ~marked & ~(times >= budgets)
+        else:
+            solved = ~_cut_off(sheet, roles, times, sizes)
+            if "best" in roles:
+                _refuse_if_best_varies(sheet, roles, sizes)
     found = {unit: times, "solved": solved}
     for other in others:
-        if sheet.matches(roles[other], r"^(\D*$|-)").any():
+        if sheet.matches(roles[other], rf"^(\D*$|-)|{AT_LEAST}").any():
             sheet.notes.append(f"The column of {other} has gaps, so it is not used.")
         else:
             found[other] = _times(sheet, roles[other])[0]
     return found
+
+
+def _refuse_seconds(sheet: Sheet, place: int, times: Floats) -> None:
+    if names.key(sheet.header[place]).endswith("time") and (bad := times % 1 > 0).any():
+        raise sheet.error(
+            place, bad, "may be seconds: name a count, or this, with --column evaluations=NAME"
+        )
 
 
 def _reached(sheet: Sheet, place: int, optima: Any) -> NDArray[np.bool_]:
@@ -88,29 +111,61 @@ def _refuse_if_best_varies(sheet: Sheet, roles: dict[str, int], sizes: Floats) -
         )
 
 
-def _piled_up(sheet: Sheet, times: Floats, sizes: Floats) -> NDArray[np.bool_]:
-    """Runs that end together at the longest time of their size, far more often than others tie.
+def _cut_off(
+    sheet: Sheet, roles: dict[str, int], times: Floats, sizes: Floats
+) -> NDArray[np.bool_]:
+    """The runs that a budget seems to have stopped. Each algorithm and problem may have its own."""
+    piled, parts = _piled_up(times, sizes), list[Any]([slice(None)])
+    if labels := [sheet.names(roles[role]).codes for role in NAMES if role in roles]:
+        groups = pd.Series(times).groupby(labels).indices.values()
+        parts = [rows for rows in groups if len(rows) >= 3][:MAX_SETTINGS]
+    for rows in parts:
+        piled[rows] |= _piled_up(times[rows], sizes[rows])
+        last = sizes[rows] == sizes[rows].max()
+        own = times[rows][last]
+        is_doubtful = len(own) >= 3 and own.min() == own.max()
+        if is_doubtful and not piled[rows][last].any():
+            raise UsageError(
+                f"{sheet.source}: all runs at n = {sizes[rows].max():.0f} end at {own[0]:.15g}, so "
+                "they may have been cut off: give --budget, or add a column solved"
+            )
+    if piled.any():
+        sheet.notes.append(
+            f"{int(piled.sum()):,} runs end together at the longest time of their size, such as "
+            f"{times[piled].max():.15g}. They count as cut off by a budget; a column solved "
+            "would overrule that."
+        )
+    return piled
+
+
+def _piled_up(times: Floats, sizes: Floats) -> NDArray[np.bool_]:
+    """Runs that end together at the longest time of their size, far more often than others do.
 
     Only a budget does that. If it was chance, a lower bound is still true of these runs.
     """
     codes, distinct = pd.factorize(sizes)
     longest = pd.Series(times).groupby(codes).max().to_numpy()
-    at_top = times == longest[codes]
-    piles, runs = np.bincount(codes[at_top], minlength=len(distinct)), np.bincount(codes)
+
+    def above(share: float) -> Any:
+        return np.bincount(codes[times >= (share * longest)[codes]], minlength=len(distinct))
+
+    piles, runs = above(1), np.bincount(codes)
     capped = np.zeros(len(distinct), bool)
     for size in np.flatnonzero((piles >= 3) & (piles < runs))[:100]:
-        ties = np.unique(times[(codes == size) & ~at_top], return_counts=True)[1]
+        ties = np.unique(times[(codes == size) & (times < longest[size])], return_counts=True)[1]
         capped[size] = piles[size] >= 3 * ties[-10:].max() and len(ties) >= 3
     if (scattered := piles * 2 < runs).sum() >= 2:  # so runtimes are not deterministic
         capped |= (piles >= 3) & (piles * 2 >= runs) & (longest >= longest[scattered].max())
     capped |= np.isin(longest, longest[capped])
-    if (piled := at_top & capped[codes]).any():
-        sheet.notes.append(
-            f"{int(piled.sum()):,} runs end together at the longest time of their size, such as "
-            f"{longest[capped].max():.15g}. They count as cut off by a budget; a column solved "
-            "would overrule that."
-        )
-    return np.asarray(piled)
+
+    near, spread = above(_NEAR), runs - above(0.9) >= 3
+    crowded = (near >= np.maximum(5, runs / 10)) & (near >= 3 * (above(_NEAR**4) - near))
+    overshot = crowded & spread & (longest >= 100) & ~capped
+    level = (near == runs) & (runs >= 3) & (longest >= _NEAR * longest.max()) & ~capped
+    if spread.any() and (level.sum() >= 2 or (longest[overshot] >= _NEAR * longest.max()).any()):
+        overshot |= level
+    starts = np.where(overshot, _NEAR * longest, np.where(capped, longest, np.inf))
+    return np.asarray(times >= starts[codes])
 
 
 def moptipy_outcomes(

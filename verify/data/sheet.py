@@ -18,6 +18,13 @@ from verify.stats.intervals import Floats
 HEADER_ROWS = 200
 """The header must lie within this many rows of the top."""
 MAX_COLUMNS = 1000
+UNSOLVED = (
+    r"(?i)^(timed?.?out|unsolved|unfinished|not.(solved|found|reached)|fail(ed|ure)?|dnf|censored|"
+    r"cut.?off|aborted|budget.(exceeded|exhausted|reached)|max.?(evals|evaluations|iter|fes))$"
+)
+"""What people write of a run that was cut off."""
+AT_LEAST = r"^(>=?|\x{2265})\s*|\+$"
+"""The marks of >5000 and 5000+."""
 
 _TRUE = "true t yes y 1 1.0 1,0 wahr ja vrai oui solved success ok \u2713"
 _FALSE = "false f no n 0 0.0 0,0 falsch nein faux non unsolved failure fail failed timeout \u2717"
@@ -48,10 +55,11 @@ class Sheet:
         cell = self.cells[column].iloc[row]
         value = "an empty cell" if pd.isna(cell) or cell == "" else abridged(cell)
         more = f" ({len(rows) - 1:,} more like it)" * (len(rows) > 1)
-        return UsageError(
-            f"{self.source}, {self.locate(int(self.cells.index[row]))}, column {column + 1} "
-            f"({abridged(self.header[column])}): {value} {complaint}{more}"
-        )
+        name = self.cell_name(int(self.cells.index[row]), column)
+        return UsageError(f"{self.source}, {name}: {value} {complaint}{more}")
+
+    def cell_name(self, record: int, column: int) -> str:
+        return f"{self.locate(record)}, column {column + 1} ({abridged(self.header[column])})"
 
     def text(self, column: int) -> tuple[pa.Array, NDArray[Any]]:
         """Stripped texts, and for each row the place of its text among them."""
@@ -72,7 +80,9 @@ class Sheet:
 
     def matches(self, column: int, pattern: str) -> NDArray[np.bool_]:
         if self.cells[column].dtype.kind in "iufb":
-            return np.asarray(self.cells[column].isna() & _found(pa.array([""]), pattern)[0])
+            # One number stands for all: no pattern tells numbers apart.
+            empty, number = _found(pa.array(["", "1234567"]), pattern)
+            return np.asarray(np.where(self.cells[column].isna(), empty, number))
         texts, codes = self.text(column)
         return np.asarray(_found(texts, pattern)[codes])
 
@@ -94,14 +104,16 @@ class Sheet:
             raise self.error(column, bad, "is neither true nor false")
         return np.asarray((values == 1)[names.codes])
 
-    def numbers(self, column: int, counts: bool = False) -> Floats:
-        """NaN where a cell is empty or says that there is no value."""
+    def numbers(self, column: int, counts: bool = False, times: bool = False) -> Floats:
+        """NaN where a cell is empty or says that there is no value. `times` may be cut off."""
         if self.cells[column].dtype.kind in "iuf":
             values = self.cells[column].to_numpy(float, na_value=np.nan)
             return np.where(np.isinf(values), np.nan, values)
         texts, codes = self.text(column)
         texts = pc.replace_substring(pc.utf8_lower(pc.utf8_normalize(texts, "NFKC")), "\u2212", "-")
         texts = pc.utf8_ltrim(texts, "'")  # how a spreadsheet marks a number as text
+        if times:
+            texts = pc.replace_substring_regex(texts, f"{UNSOLVED}|{AT_LEAST}", "")
         if (spaced := _found(texts, _SPACED)).any():
             texts = pc.if_else(spaced, pc.replace_substring_regex(texts, r"[^-\d.,]", ""), texts)
         decimal = self.decimal or self._decimal_mark(column, texts, codes, counts)
