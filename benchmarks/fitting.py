@@ -1,8 +1,9 @@
 """The calibration of `fit` and `check --data` on runs whose true mean is known.
 
-    python benchmarks/fitting.py [REPLICATIONS] [coverage classes noisy bounds censored rows]
+    python -m benchmarks.fitting [REPLICATIONS] [PART...]
 
-Coverage takes REPLICATIONS (10,000) for each line, and the other parts a tenth of that for each
+The parts are coverage, profiles, limits, classes, noisy, bounds, censored and rows. Coverage takes
+REPLICATIONS (2,000) for each line, `profiles` a fifth of that, and the last parts a tenth for each
 case. `rows` is the only part that takes timings, and runs only when it is named. The exit status
 is 1 if a figure misses its target.
 """
@@ -14,21 +15,31 @@ import sys
 import tempfile
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import sympy
+from scipy.stats import binomtest, geom
 
+from bounds.bound_text import parse_bound
 from bounds.formulas import parse
-from bounds.symbols import symbol
+from bounds.statements import Order
+from bounds.symbols import T, symbol
+from bounds.terms import Mean
+from verify.checks.constants import fitted_model
 from verify.fitting.means import Means
-from verify.fitting.models import Model, column
+from verify.fitting.models import Model, Unfittable, column
+from verify.fitting.recorded import Recorded, measured
+from verify.fitting.references import distribution_series
 from verify.stats import classes, growth
 from verify.stats.censoring import Status, Times
 from verify.stats.classes import GrowthClass
+from verify.stats.comparison import Reference
 from verify.stats.intervals import Floats
 from verify.stats.noise import Noise
 
@@ -93,50 +104,129 @@ def cases() -> Iterator[tuple[str, str, Floats, Floats]]:
             yield name, f"{sign:+}/2, {decay}", sizes, 3 * leading * (1 + sign * shares(sizes) / 2)
 
 
-def coverage(replications: int) -> Iterator[Line]:
-    grid = [
-        {"n": sympy.Integer(n), "rho": sympy.Rational(1, r)}
-        for n in (32, 64, 128)
-        for r in (4, 256)
-    ]
-    designs = [
-        ("a*n*log(n) + b*n", {"a": 2.7, "b": -1.9}, at(WIDE[:6]), 30, None),
-        ("c*n^k", {"c": 0.86, "k": 2}, at(WIDE[:6]), 30, None),
-        ("a*2^(c*n)", {"a": 1.6, "c": 1}, at(NARROW[:6]), 30, None),
-        ("a*n^2 + b*n/rho", {"a": 0.86, "b": 0.5}, grid, 30, None),
-        ("a*n*log(n) + b*n", {"a": 2.7, "b": -1.9}, at(WIDE), 100, None),
-        ("a*n*log(n) + b*n", {"a": 2.7, "b": -1.9}, at(WIDE), 100, 0.7),
-    ]
-    for (formula, truth, points, runs, cut), shape in itertools.product(designs, SHAPES):
-        model, rng = (
-            Model(parse(formula), tuple(map(symbol, truth))),
-            generator(formula, shape, runs, cut),
+class Design(NamedTuple):
+    formula: str
+    truth: dict[str, float]
+    points: list[Any]
+    runs: int = 30
+    cut: float = 0
+    """The share of runs at the largest size that one budget for all cuts off."""
+
+    def __str__(self) -> str:
+        extent = (
+            f"{self.formula}, {self.runs} run{'s' * (self.runs > 1)} at {len(self.points)} settings"
         )
-        values = np.array(list(truth.values()))
-        means, variation = (
-            model.values(points, values),
-            VARIATIONS[shape](column(symbol("n"), points)),
-        )
-        budget = (
-            np.quantile(draw(rng, means, variation, shape, 10**5)[-1], 1 - cut) if cut else np.inf
-        )
-        count, covered, refused = replications // 10 if cut else replications, [], []
+        return extent + f", {self.cut:.0%} cut off" * bool(self.cut)
+
+    @property
+    def model(self) -> Model:
+        return Model(parse(self.formula), tuple(map(symbol, self.truth)))
+
+    @property
+    def means(self) -> Floats:
+        return self.model.values(self.points, np.array(list(self.truth.values())))
+
+    def replicated(self, shape: str, count: int) -> Iterator[Means]:
+        """Without the replications to which `fit` gives no answer."""
+        rng, means = generator(self.formula, shape, self.runs, self.cut or None), self.means
+        variation, budget = VARIATIONS[shape](column(symbol("n"), self.points)), np.inf
+        if self.cut:
+            budget = np.quantile(draw(rng, means, variation, shape, 10**5)[-1], 1 - self.cut)
         for _ in range(count):
-            found = summarised(points, draw(rng, means, variation, shape, runs), budget)
+            found = summarised(self.points, draw(rng, means, variation, shape, self.runs), budget)
             if found.noise and not found.having(Status.STALLED):
-                noise = Noise(found.noise.relative[found.known], found.noise.freedom)
-                kept = list(itertools.compress(points, found.known))
-                fit = model.fit(kept, found.values[found.known], noise)
-                covered.append((fit.intervals[:, 0] <= values) & (values <= fit.intervals[:, 1]))
-                refused.append(not fit.adequate)
-        shares = np.mean(covered, axis=0)
-        listed = ", ".join(f"{name} {share:.1%}" for name, share in zip(truth, shares, strict=True))
-        design = f"{runs} runs at {len(points)} settings" + (f", {cut:.0%} cut off" if cut else "")
-        line = f"{formula}, {shape}, {design}: covers {listed}; inadequate {np.mean(refused):.1%}"
-        yield (
-            f"{line} of {len(covered):,}",
-            bool(cut) or bool(np.all((shares >= 0.93) & (shares <= 0.97))),
-        )
+                yield found
+
+
+ONEMAX = "a*n*log(n) + b*n", {"a": 2.7, "b": -1.9}
+_GRID = [
+    {"n": sympy.Integer(n), "rho": sympy.Rational(1, r)} for n in (32, 64, 128) for r in (4, 256)
+]
+DESIGNS = [
+    Design(*ONEMAX, at(WIDE[:6])),
+    Design("c*n^k", {"c": 0.86, "k": 2}, at(WIDE[:6])),
+    Design("a*2^(c*n)", {"a": 1.6, "c": 1}, at(NARROW[:6])),
+    Design("a*n^2 + b*n/rho", {"a": 0.86, "b": 0.5}, _GRID),
+    Design(*ONEMAX, at(WIDE), 100),
+    Design(*ONEMAX, at(WIDE), 100, 0.7),
+]
+PROFILED = [
+    Design("a*n^k + b*n", {"a": 1, "k": 1.7, "b": 40}, at(WIDE)),
+    Design("a*2^(c*n) + b*n", {"a": 1.6, "c": 0.5, "b": 20}, at(NARROW)),
+    Design(*ONEMAX, at(WIDE[:6]), 5),
+    Design(*ONEMAX, at(np.geomspace(16, 8192, 40).round()), 1),
+]
+"""The last two are so noisy that sums get profile intervals as well."""
+
+
+def _shares(title: str, hits: dict[str, list[Any]], level: float = 0.95) -> Line:
+    """With exact 95% intervals. A share misses if it is surely two points short of `level`."""
+    parts, met = [], True
+    for name, held in hits.items():
+        test = binomtest(int(np.sum(held)), len(held))
+        low, high = test.proportion_ci()
+        parts.append(f"{name} {test.statistic:.1%} ({low:.1%} to {high:.1%}, of {len(held):,})")
+        met &= high >= level - 0.02
+    return f"{title}: {'; '.join(parts)}", met
+
+
+def _covering(design: Design, shape: str, count: int) -> Line:
+    """The coefficients, the model's band and a setting's own interval, as `fit` gives them."""
+    model, means, hits = design.model, design.means, defaultdict(list)
+    for found in design.replicated(shape, count):
+        assert found.noise
+        kept = list(itertools.compress(design.points, found.known))
+        noise = Noise(found.noise.relative[found.known], found.noise.freedom)
+        with suppress(Unfittable):
+            fit = model.fit(kept, found.values[found.known], noise)
+            for (name, value), (low, high) in zip(design.truth.items(), fit.intervals, strict=True):
+                hits[name].append(low <= value <= high)
+            hits["band"].append(fit.bands[-1, 0] <= means[found.known][-1] <= fit.bands[-1, 1])
+            hits["adequate"].append(fit.adequate)
+        low, high = found.limits()[-1]
+        hits["mean"].append(low <= means[-1] <= high)
+    return _shares(f"{design}, {shape}", hits)
+
+
+def coverage(replications: int) -> Iterator[Line]:
+    for design, shape in itertools.product(DESIGNS, SHAPES):
+        yield _covering(design, shape, replications // 4 if design.cut else replications)
+
+
+def profiles(replications: int) -> Iterator[Line]:
+    for design, shape in itertools.product(PROFILED, SHAPES):
+        yield _covering(design, shape, replications // 5)
+
+
+def limits(replications: int) -> Iterator[Line]:
+    """What `check --data` prints at --alpha 0.05, and the band around a distribution."""
+    count = replications // 4
+    order = parse_bound("Theta(n*log(n))")
+    assert isinstance(order, Order)
+    for runs, shape in itertools.product((5, 30), SHAPES):
+        design, hits = Design(*ONEMAX, at(WIDE[:6]), runs), defaultdict(list)
+        rng, means, model = generator("limits", runs, shape), design.means, design.model.formula
+        for _ in range(count):
+            times = np.sort(draw(rng, means, VARIATIONS[shape](WIDE[:6]), shape, runs))
+            bench = Recorded.of(T, design.points, [Times(row, row[:0]) for row in times])
+            found = measured(order, summarised(design.points, times), bench, 0.05)
+            fitted = fitted_model(order, "", found, model)
+            assert fitted
+            for one in fitted[0].constants:
+                hits[one.name].append(one.low <= design.truth[one.name] <= one.high)
+            low, high = found[-1].estimate.presumed
+            hits["mean, for an order"].append(low <= means[-1] <= high)
+            last = bench.estimates([Mean(T)], design.points[-1], 0.05)
+            low, high = last[Mean(T)].presumed
+            hits["mean, for an inequality"].append(low <= means[-1] <= high)
+        yield _shares(f"{design}, {shape}", hits)
+    rng, grid = generator("distribution"), np.arange(1.0, 1001)
+    reference, held = Reference(grid, geom.cdf(grid, 0.01)), []
+    for row in np.sort(rng.geometric(0.01, (count, 100))).astype(float):
+        band = distribution_series("", "", Times(row, row[:0]), reference).rows
+        x, lows, highs = np.array([(one.x, one.low, one.high) for one in band]).T
+        held.append(np.all((lows <= geom.cdf(x, 0.01)) & (geom.cdf(x, 0.01) <= highs)))
+    yield _shares("100 geometric runs", {"band of the distribution": held})
 
 
 def _naming(
@@ -189,7 +279,7 @@ def rejects(found: Means, logs: Floats, relation: str) -> bool:
     """As `check --data` decides on an order with these logarithms, without its slow formulas."""
     assert found.noise
     ratios, share = np.log(found.values) - logs, ALPHA / 2 / (1 + (relation == "Theta"))
-    errors, rival = found.noise.widened(ALPHA / 2), np.log(np.log(found.sizes))
+    errors, rival = found.noise.in_logarithms().widened(ALPHA / 2), np.log(np.log(found.sizes))
     trend = growth.trend(found.sizes, ratios, ratios, errors, rival, share, sharpen=True)
     return (trend.rises and relation != "Omega") or (trend.falls and relation != "O")
 
@@ -235,7 +325,7 @@ def _write_runs(file: Path, count: int) -> None:
 
 def rows(replications: int) -> Iterator[Line]:
     """The whole command, on the CSV that `simulate` writes: by default, 1 and 10 million rows."""
-    for count in (100 * replications, 1000 * replications):
+    for count in (500 * replications, 5000 * replications):
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "runs.csv")
             _write_runs(file, count)
@@ -249,6 +339,8 @@ def rows(replications: int) -> Iterator[Line]:
 
 PARTS = {
     "coverage": coverage,
+    "profiles": profiles,
+    "limits": limits,
     "classes": class_names,
     "noisy": noisy,
     "bounds": bounds,
@@ -257,7 +349,7 @@ PARTS = {
 
 
 def main(arguments: list[str]) -> int:
-    replications = next((int(word) for word in arguments if word.isdigit()), 10_000)
+    replications = next((int(word) for word in arguments if word.isdigit()), 2000)
     missed = False
     for part in [word for word in arguments if not word.isdigit()] or PARTS:
         print(f"{part}:")

@@ -106,6 +106,11 @@ def test_one_run_at_each_of_many_sizes():
     assert_near(found.coefficients, a=2.7, b=-1.9)
 
 
+def test_one_size_takes_one_coefficient():
+    assert_near(fit(runs(np.square, [16]), "a*n^2").coefficients, a=1)
+    assert "one run" in fit(runs(np.square, [16], count=1), "a*n^2").messages[0]
+
+
 def test_row_order_changes_nothing():
     table = runs(n_log_n, budget=n_log_n(SIZES[-1]))
     assert fit(table).to_dict() == fit(table.sample(frac=1, random_state=0)).to_dict()

@@ -9,9 +9,12 @@ import pytest
 from scipy import stats
 
 from benchmarks.fitting import TRUTHS, WIDE, at, cases, draw, generator, summarised
+from bounds.symbols import symbol
+from verify.fitting.models import Model
 from verify.stats import classes
 from verify.stats.censoring import Status, Times
 from verify.stats.comparison import Reference, compare
+from verify.stats.noise import Noise
 from verify.stats.regression import regress, regress_linear
 
 MEANS = np.e * WIDE * np.log(WIDE) - 1.9 * WIDE
@@ -25,8 +28,23 @@ def test_intervals_cover_and_a_true_model_is_adequate(shape, variation):
         found = summarised(points, draw(rng, MEANS[:6], variation, shape, 30))
         fits.append(regress_linear(DESIGN[:6], found.values, found.noise))
     assert 0.91 < np.mean([f.intervals[0, 0] < np.e < f.intervals[0, 1] for f in fits]) < 0.986
-    assert 0.91 < np.mean([abs(f.fitted[5] - MEANS[5]) < f.margins[5] for f in fits]) < 0.99
+    assert 0.91 < np.mean([f.bands[5, 0] < MEANS[5] < f.bands[5, 1] for f in fits]) < 0.99
     assert np.mean([f.adequate for f in fits]) > 0.97
+
+
+def test_the_interval_of_one_exponential_run_is_exact():
+    noise = Noise(np.array([1.0, 0.0]), 1e9)
+    exact = 1 / stats.expon.ppf([0.975, 0.025])
+    assert noise.factors(0.025) == pytest.approx(np.array([exact, [1, 1]]))
+    assert noise.in_logarithms().relative == pytest.approx([np.pi / 6**0.5, 0])
+
+
+def test_a_noisy_constant_gets_the_interval_of_the_gamma_likelihood():
+    noise = Noise(np.full(4, 0.5), 1e9)
+    found = Model(symbol("a"), (symbol("a"),)).fit(at(WIDE[:4]), np.full(4, 7.0), noise)
+    ratios = 7 / found.intervals[0]
+    assert ratios[0] > 1 > ratios[1]
+    assert 32 * (ratios - 1 - np.log(ratios)) == pytest.approx(stats.chi2.ppf(0.95, 1), rel=1e-3)
 
 
 def test_exact_values_give_their_constants():

@@ -52,7 +52,8 @@ def fit(
         raise unknown_name("symbol of the model:", name, named)
     groups = loaded.groups(named)
     fits = [fit_group(g, [loaded.point(c, named) for c in g.cells], chosen) for g in groups]
-    if not any(one.coefficients for one in fits) and all(len(one.sizes) == 1 for one in fits):
+    takes_one_size = chosen is not None and len(chosen.coefficients) == 1
+    if not takes_one_size and all(len(one.sizes) == 1 for one in fits):
         raise UsageError(
             f"{'each group has' if len(fits) > 1 else 'all runs have'} one value of n, "
             f"{fits[0].sizes[0].n}: supply runs at {growth.MIN_SIZES} sizes or more, or a --model "

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri
 
 from bounds.domains import Point
 from bounds.printing import text
@@ -133,9 +133,9 @@ def _with_model(found: Fit, means: Means, model: Model, asked: bool) -> Fit:
             messages.append(f"A lower-order term mends it: {wider[0]}, with {listed}.")
         else:
             messages.append("No single lower-order term mends it.")
-    sizes, curve = list(found.sizes), zip(fitted.fitted, fitted.margins, strict=True)
-    for place, (value, margin) in zip(np.flatnonzero(known), curve, strict=True):
-        band = storable(value - margin), storable(value + margin)
+    sizes, curve = list(found.sizes), zip(fitted.fitted, fitted.bands, strict=True)
+    for place, (value, (low, high)) in zip(np.flatnonzero(known), curve, strict=True):
+        band = storable(low), storable(high)
         sizes[place] = dataclasses.replace(sizes[place], fitted=storable(value), band=band)
     return dataclasses.replace(
         found,
@@ -184,14 +184,8 @@ def _described(model: Model, fitted: Regression, quantity: str) -> FittedModel:
 
 
 def _sizes(means: Means) -> list[Size]:
-    noise, sizes = means.noise, []
-    widths = (
-        noise.relative * stdtrit(noise.freedom, 0.975) if noise else np.zeros(len(means.points))
-    )
-    for point, one, width in zip(
-        means.points, means.summaries, np.minimum(widths, 50), strict=True
-    ):
-        ends = one.mean * math.exp(-width), one.mean * math.exp(width) if one.is_known else math.inf
+    sizes = []
+    for point, one, ends in zip(means.points, means.summaries, means.limits(), strict=True):
         mean, low, high = map(storable, (one.mean, *ends))
         sizes.append(
             Size(_written(point), int(point["n"]), one.runs, one.censored, mean, low, high)

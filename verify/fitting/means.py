@@ -45,6 +45,14 @@ class Means:
         completed = any(summary.status is Status.COMPLETED for summary in self.summaries)
         return [censoring.ASSUMPTION] * completed
 
+    def limits(self, alpha: float = 0.05) -> Floats:
+        """An interval for each mean, one row each; open above where it is only a floor."""
+        noise = self.noise or Noise(np.zeros(len(self.points)), np.inf)
+        with np.errstate(over="ignore"):
+            limits: Floats = np.c_[self.values] * noise.factors(alpha / 2)
+        limits[[not summary.is_known for summary in self.summaries], 1] = np.inf
+        return limits
+
     def having(self, status: Status) -> list[int]:
         return [i for i, summary in enumerate(self.summaries) if summary.status is status]
 

@@ -1,7 +1,6 @@
 """A formula with coefficients as a curve that can be fitted."""
 
 import dataclasses
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -21,6 +20,8 @@ from verify.stats.regression import Curve, Regression, regress_curve, regress_li
 
 MAX_COEFFICIENTS = 8
 MAX_NONLINEAR = 3
+_SKEWED = 0.25
+"""With a relative error above this, symmetric intervals of a sum cover too seldom."""
 _SMOOTH = (sympy.Add, sympy.Mul, sympy.Pow, sympy.exp, sympy.log, sympy.Symbol)
 
 
@@ -58,8 +59,7 @@ class Model:
             )
         form = _form(self)
         columns = form.columns(points)
-        # statsmodels warns of coefficients that cannot be told apart, which is refused below.
-        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        with np.errstate(all="ignore"):
             try:
                 found = form.fit(columns, means, noise)
                 slopes = form.curve(columns)(found.estimates)[1] / means[:, None]
@@ -126,7 +126,9 @@ class _Form:
         curve = self.curve(columns)
         if len(self.linear) == len(self.coefficients):
             offset, design = curve(np.zeros(len(self.linear)))
-            return regress_linear(design, means, noise, offset)
+            found = regress_linear(design, means, noise, offset)
+            is_skewed = noise.relative.max() > _SKEWED
+            return profiles.profiled(curve, found, means, noise) if is_skewed else found
         if self._logarithm:
             offset, design = _stacked(self._logarithm[0](*columns), columns)
             if np.isfinite(design).all() and np.isfinite(offset).all():

@@ -29,6 +29,7 @@ from verify.results import Evidence, Verdict
 from verify.stats import growth
 from verify.stats.censoring import Status, Times
 from verify.stats.intervals import FEWEST_RUNS
+from verify.stats.noise import Noise
 
 
 @dataclass(frozen=True)
@@ -139,26 +140,33 @@ def _along(axis: str, lines: Iterable[list[Point]]) -> list[Path]:
 def _on_path(statement: Order, path: Path, bench: Recorded, alpha: float, model: Any) -> Finding:
     """An order of the mean, with the noise and the censoring treated as `fit` treats them."""
     means = Means.of(path.points, [bench.sample(point) for point in path.points])
-    stalled = bool(means.having(Status.STALLED))
     if means.noise is None and means.known.all():
         return _open("One run at each of so few sizes tells nothing of the noise.")
-    errors = means.noise.widened(alpha / 2) if means.noise else np.zeros(len(path.points))
-    found = []
-    for point, summary, error in zip(path.points, means.summaries, errors, strict=True):
+    found = measured(statement, means, bench, alpha)
+    finding = _with_any_constants(statement, path, found, alpha)
+    completion = [] if means.having(Status.STALLED) else means.assumptions
+    assumed = (*finding.assumptions, TAIL_ASSUMPTION, *completion)
+    finding = dataclasses.replace(finding, assumptions=assumed)
+    return order.with_fit(finding, statement, found, model)
+
+
+def measured(statement: Order, means: Means, bench: Recorded, alpha: float) -> list[Measurement]:
+    stalled = bool(means.having(Status.STALLED))
+    noise = means.noise or Noise(np.zeros(len(means.points)), math.inf)
+    errors, found = noise.in_logarithms().widened(alpha / 2), []
+    rows = zip(means.points, means.summaries, errors, means.limits(alpha).tolist(), strict=True)
+    for point, summary, error, (low, high) in rows:
         value, known = summary.mean, summary.is_known
         if stalled and summary.censored:  # the assumption that completed it is false
             value, known = float(np.mean(np.concatenate(bench.sample(point)))), False
-        error = max(error, summary.error / value if value and not known else 0.0)
-        width = math.exp(min(-error * ndtri(alpha / 2), 50))
-        limits = value / width, value * width if known else math.inf
-        band = value, value if known else math.inf
+        if not known:
+            error = max(error, summary.error / value if value else 0.0)
+            low, high = value * math.exp(error * ndtri(alpha / 2)), math.inf
+        limits, band = (low, high), (value, value if known else math.inf)
         mean = Estimate(value, limits, limits, band, error * value, summary.runs, summary.censored)
         estimate = propagate(statement.measured, point, {statement.quantity: mean})
         found.append(Measurement(point, estimate))
-    finding = _with_any_constants(statement, path, found, alpha)
-    assumed = (*finding.assumptions, TAIL_ASSUMPTION, *([] if stalled else means.assumptions))
-    finding = dataclasses.replace(finding, assumptions=assumed)
-    return order.with_fit(finding, statement, found, model)
+    return found
 
 
 def _with_any_constants(

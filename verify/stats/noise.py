@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import gammainccinv, gammaincinv, ndtri, polygamma, stdtrit
 
 from verify.stats.intervals import Floats
 
@@ -29,6 +29,22 @@ class Noise:
     def widened(self, alpha: float) -> Floats:
         """Errors that make a normal limit at `alpha` as wide as Student's."""
         return self.relative * float(stdtrit(self.freedom, alpha) / ndtri(alpha))
+
+    def in_logarithms(self) -> "Noise":
+        """The errors of the means' logarithms, which are larger where a mean may come near zero."""
+        errors = np.sqrt(polygamma(1, _shapes(self.relative)))
+        return Noise(np.where(self.relative > 0, errors, 0), self.freedom)
+
+    def factors(self, alpha: float) -> Floats:
+        """The least and the greatest ratio of the true mean to each mean; each errs at `alpha`."""
+        shapes = _shapes(self.widened(alpha))
+        ratios = np.column_stack([gammainccinv(shapes, alpha), gammaincinv(shapes, alpha)])
+        return np.where(np.c_[self.relative > 0], np.c_[shapes] / np.maximum(ratios, 1e-20), 1.0)
+
+
+def _shapes(relative: Floats) -> Floats:
+    """Of the gamma distributions with these relative errors, as means of exponential runs have."""
+    return np.asarray(np.clip(relative, 1e-9, 10) ** -2.0)
 
 
 def smoothed(

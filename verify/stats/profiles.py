@@ -1,8 +1,9 @@
-"""Regression on a curve that is neither linear nor a product: a search, and profile intervals."""
+"""Intervals from the profile of the deviance, and the search for a curve of any form."""
 
 import dataclasses
 import itertools
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +43,11 @@ def regress_nonlinear(
     start, lost = min((minimise(curve, end, means, noise) for end in ends), key=lambda end: end[1])
     if not (math.isfinite(lost) and np.isfinite(curve(start)[1]).all()):
         raise FloatingPointError
-    found = regress_curve(curve, start, means, noise)
+    return profiled(curve, regress_curve(curve, start, means, noise), means, noise)
+
+
+def profiled(curve: Curve, found: Regression, means: Floats, noise: Noise) -> Regression:
+    """`found` with intervals that follow the deviance, and so the skew of the estimates."""
     limits = [
         [_limit(curve, found, place, end, means, noise) for end in ends]
         for place, ends in enumerate(found.intervals)
@@ -60,20 +65,23 @@ def _limit(
         return guess
     inner, others = centre, found.estimates[free]
 
+    @cache
     def profile(value: float) -> tuple[Floats, float]:
+        if value == centre:
+            return others, -1.0
+
         def held(rest: Floats) -> tuple[Floats, Floats]:
             values, slopes = curve(np.insert(rest, place, value))
             return values, slopes[:, free]
 
         rest, lost = minimise(held, others, means, noise)
-        return rest, min(lost - found.deviance - found.critical, 1e9)
+        # The root of the rise is nearly linear in the value, so the search takes few steps.
+        return rest, min(math.sqrt(max(lost - found.deviance, 0) / found.critical) - 1, 1e3)
 
     for doubling in range(-2, _DOUBLINGS):
         outer = centre + (guess - centre) * 2.0**doubling
         rest, excess = profile(outer)
         if excess > 0:
-            if profile(inner)[1] >= 0:
-                return inner
             return float(
                 brentq(lambda v: profile(v)[1], inner, outer, xtol=abs(guess - centre) / 1e4)
             )

@@ -32,13 +32,22 @@ class Regression:
     """One row of 95% limits for each coefficient."""
     fitted: Floats
     margins: Floats
-    """Half the width of each fitted value's 95% interval."""
+    """Each fitted value's standard error, times Student's factor for 95%."""
     adequate: bool | None
     deviance: float
     p_value: float | None
     """Of the test of adequacy, where there is noise and a size to spare."""
     critical: float
     """The rise in deviance that ends a 95% interval."""
+
+    @property
+    def bands(self) -> Floats:
+        """A 95% interval for each fitted value. A margin grows with its value, so it is a ratio."""
+        with np.errstate(all="ignore"):
+            factors = np.exp(np.minimum(self.margins / self.fitted, 50))
+            ratios = np.column_stack([self.fitted / factors, self.fitted * factors])
+        sums = np.column_stack([self.fitted - self.margins, self.fitted + self.margins])
+        return np.where(np.c_[self.margins < self.fitted], ratios, sums)
 
 
 def regress(design: Floats, means: Floats, errors: Floats) -> Regression:
@@ -61,9 +70,6 @@ def regress_curve(curve: Curve, start: Floats, means: Floats, noise: Noise) -> R
     expected = np.maximum(fitted, _FLOOR * means)
     columns = slopes / expected[:, None]
     scales = _scales(columns)
-    from statsmodels.regression.linear_model import WLS  # slow to load, and often not needed
-
-    fit = WLS((means - fitted) / expected, columns / scales, _weights(noise), hasconst=False).fit()
     spare = len(means) - len(estimates)
     adequate, p_value = None, None
     if spare > 0 and noisy:
@@ -73,7 +79,8 @@ def regress_curve(curve: Curve, start: Floats, means: Floats, noise: Noise) -> R
         adequate = bool(np.abs(fitted / means - 1).max() <= EXACT_TOLERANCE)
     scale = 1.0 if noisy else lost / spare if spare > 0 else 0.0
     factor = float(stdtrit(noise.freedom if noisy else max(spare, 1), 0.975)) * math.sqrt(scale)
-    root = fit.model.pinv_wexog  # root @ root.T is the covariance, and this loses no digits
+    # root @ root.T is the covariance, and this loses no digits.
+    root = np.linalg.pinv(columns / scales * np.sqrt(_weights(noise))[:, None], rcond=1e-15)
     widths = factor * np.linalg.norm(root, axis=1) / scales
     triangle = np.transpose(np.linalg.qr(root.T, "r"))
     margins = factor * expected * np.linalg.norm(columns / scales @ triangle, axis=1)
