@@ -26,7 +26,7 @@ class Gate:
     pending: list[Any] = dataclasses.field(default_factory=list)
     """What the assertions of the running test have found."""
     results: list[Any] = dataclasses.field(default_factory=list)
-    written: Path | None = None
+    summary: str = "nothing was checked"
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
@@ -43,15 +43,18 @@ class Gate:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self.folder and self.results and not hasattr(session.config, "workerinput"):
+            from bounds.errors import UsageError
             from verify.conformance.session_report import write_session
 
-            self.written = write_session(self.results, self.options, self.folder)
+            try:
+                self.summary = str(write_session(self.results, self.options, self.folder))
+            except (UsageError, OSError) as error:
+                self.summary = f"not written: {error}"
+                session.exitstatus = session.exitstatus or pytest.ExitCode.USAGE_ERROR
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self.folder:
-            terminalreporter.write_line(
-                f"evobounds report: {self.written or 'nothing was checked'}"
-            )
+            terminalreporter.write_line(f"evobounds report: {self.summary}")
 
 
 SESSIONS: list[Gate] = []
@@ -85,14 +88,12 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: object) -> list[py
     listed = vars(collector.obj).get("CLAIMS")
     listed = [c for c in listed if type(c) is kind] if isinstance(listed, list | tuple) else []
     if name == "CLAIMS":
-        return [_as_test(collector, f"CLAIMS[{claim.id}]", claim) for claim in listed] or None
+        return [
+            ClaimTest.from_parent(collector, name=f"CLAIMS[{c.id}]", claim=c) for c in listed
+        ] or None
     if type(obj) is kind and obj not in listed:
-        return [_as_test(collector, name, obj)]
+        return [ClaimTest.from_parent(collector, name=name, claim=obj)]
     return None
-
-
-def _as_test(module: pytest.Module, name: str, claim: Any) -> pytest.Item:
-    return ClaimTest.from_parent(module, name=name, claim=claim)
 
 
 class ClaimTest(pytest.Item):

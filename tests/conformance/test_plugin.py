@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 SUITE = """
@@ -29,21 +31,44 @@ def test_an_argument_beats_the_option():
 """
 
 
-def run_pytest(folder, *options):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "_evobounds_pytest", *options]
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+@pytest.fixture
+def run_here(tmp_path, monkeypatch, capsys):
+    """Saves importing the library again."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+
+    def run(suite, *options):
+        (tmp_path / f"{tmp_path.name}.py").write_text(suite)
+        status = pytest.main(["-p", "_evobounds_pytest", "--import-mode=importlib", *options])
+        return status, capsys.readouterr().out
+
+    return run
 
 
-def test_options_claims_and_report(tmp_path):
-    (tmp_path / "test_suite.py").write_text(SUITE)
+@pytest.mark.parametrize("workers", [(), ("-p", "xdist", "-n", "2")], ids=["alone", "xdist"])
+def test_options_claims_and_report(tmp_path, run_here, workers):
     (tmp_path / "pytest.ini").write_text("[pytest]\nevobounds_alpha = 0.0001\n")
-    output = run_pytest(tmp_path, "--evobounds-seed=7", "--evobounds-report=out").stdout
+    _, output = run_here(SUITE, "--evobounds-seed=7", "--evobounds-report=out", *workers)
     assert "1 failed, 3 passed" in output, output
     assert "violated: own/false" in output
-    results = json.loads((tmp_path / "out" / "results.json").read_text())["results"]
-    ids = [result["id"] for result in results]
-    assert ids == ["conform/rls/rls", "own/false", "own/true", "own/true/2"]
+    assert f"evobounds report: {tmp_path / 'out' / 'report.html'}" in output
+    report = json.loads((tmp_path / "out" / "results.json").read_text())
+    assert (report["seed"], report["alpha"]) == (7, 0.0001)
+    assert [(r["id"], r["verdict"], r["about"][-1].split("::")[1]) for r in report["results"]] == [
+        ("conform/rls/rls", "consistent", "test_conforms"),
+        ("own/false", "violated", "CLAIMS[own/false]"),
+        ("own/true", "holds", "CLAIMS[own/true]"),
+        ("own/true/2", "holds", "test_an_argument_beats_the_option"),
+    ]
+
+
+def test_a_report_that_cannot_be_written_is_one_line(tmp_path, run_here):
+    (tmp_path / "out").write_text("mine")
+    status, output = run_here(SUITE, "--evobounds-report=out", "-k", "beats")
+    assert status == pytest.ExitCode.USAGE_ERROR
+    assert "evobounds report: not written: " in output
+    assert (tmp_path / "out").read_text() == "mine"
 
 
 def test_it_imports_nothing_heavy_and_bears_a_verify_of_the_users_own(tmp_path):
@@ -52,4 +77,6 @@ def test_it_imports_nothing_heavy_and_bears_a_verify_of_the_users_own(tmp_path):
         "import sys\nCLAIMS = [1]\n"
         "def test(): assert not {'numpy', 'sympy', 'bounds', 'verify'} & sys.modules.keys()"
     )
-    assert "1 passed" in run_pytest(tmp_path, "--evobounds-report=out").stdout
+    command = [sys.executable, "-m", "pytest", "-p", "_evobounds_pytest", "--evobounds-report=out"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    assert b"1 passed" in subprocess.check_output(command, cwd=tmp_path, env=environment)
