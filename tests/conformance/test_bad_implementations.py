@@ -58,6 +58,9 @@ def passing(point):
         (passing(lambda n: [0] * (n + 1)), r"passed 3 values(.|\n)*f\(point\(n\)\)"),
         (passing(lambda n: [0.5] * n), "passed the value 0.5"),
         (passing(lambda n: [-1] * n), "passed the value -1"),
+        (passing(lambda n: [2] * n), "passed the value 2"),
+        (passing(lambda n: [10**400] * n), "takes a sequence"),
+        (passing(lambda n: np.ones((n, 1), bool)), "passed 1 values"),
         (passing(lambda n: [np.nan] * n), "passed the value nan"),
         (passing(lambda n: "0" * n), "takes a sequence of 2 bits"),
         (passing(lambda n: [None] * n), "bits"),
@@ -102,9 +105,23 @@ def test_a_program_takes_its_descendants_with_it(tmp_path):
             assert time.time() < patience
 
 
+def test_a_detached_descendant_that_holds_the_output_is_not_waited_for(tmp_path):
+    script = (
+        "import subprocess, sys\n"
+        "child = subprocess.Popen(['sleep', '600'], stderr=subprocess.DEVNULL,"
+        " start_new_session=True)\n"
+        "open(sys.argv[1], 'w').write(str(child.pid))"
+    )
+    try:
+        with pytest.raises(UsageError, match="timeout"):
+            verify.conform([sys.executable, "-c", script, tmp_path / "pid"], "rls", timeout=2)
+    finally:
+        psutil.Process(int((tmp_path / "pid").read_text())).kill()
+
+
 def test_no_shell_reads_the_command(tmp_path):
     with pytest.raises(UsageError, match="wrote"):
         verify.conform(f"echo a > {tmp_path / 'file'}", "rls")
     assert not (tmp_path / "file").exists()
     with pytest.raises(UsageError, match="cannot start"):
-        verify.conform(str(tmp_path / "missing"), "rls")
+        verify.conform(tmp_path / "missing", "rls")

@@ -29,6 +29,21 @@ def test_a_formula_for_an_unknown_algorithm():
         verify.assert_bound(random_search, "O(n)", problem="needle", n=[2, 4, 6, 8])
 
 
+def test_an_order_is_tried_up_to_n_256_by_default():
+    sizes = set()
+
+    def bit_by_bit(f, n, rng):
+        sizes.add(n)
+        x = rng.integers(2, size=n).tolist()
+        for i in range(n):
+            f(x)
+            x[i] = 1
+        f(x)
+
+    verify.assert_bound(bit_by_bit, "O(n)", problem="onemax")
+    assert (min(sizes), max(sizes)) == (16, 256)
+
+
 def test_a_budget_that_runs_short_never_passes():
     with pytest.raises(AssertionError, match=r"inconclusive(.|\n)*ran short"):
         verify.assert_bound(random_search, "<= 2^(n + 1)", problem="needle", n=20, budget=5000)

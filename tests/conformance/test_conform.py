@@ -13,25 +13,18 @@ import verify
 from bounds.errors import UsageError
 from tests.reference.basic import one_plus_one
 from tests.zoo import correct
-from tests.zoo.one_plus_one import EA, at_rate, ea, never_a_copy, with_weight
-from verify.cli import main
-from verify.conformance.ledger import STAKES, count_bet
+from tests.zoo.one_plus_one import EA, at_rate, ea, never_a_copy, restarts, with_weight
+from verify.conformance.ledger import STAKES, count_bets
 
 SMALL = {"budget": 4000}
-
-
-def cli(capsys, *words):
-    with pytest.raises(SystemExit) as ending:
-        main(words)
-    return ending.value.code, *capsys.readouterr()
 
 
 def test_a_bet_is_fair_at_best_whatever_the_chances():
     chances = np.array([0.01, 0.3, 0.9])
     wealth = np.zeros(len(STAKES))
     for events in np.ndindex(2, 2, 2):
-        bet = count_bet(None, 3, sum(events), chances.sum())
-        wealth += np.where(events, chances, 1 - chances).prod() * np.exp(bet.log_wealth)
+        bet = count_bets([None], [3, sum(events), chances.sum()])
+        wealth += np.where(events, chances, 1 - chances).prod() * np.exp(bet.log_wealth[0])
     assert 0.999 < wealth.max() <= 1 + 1e-12
 
 
@@ -45,6 +38,7 @@ def test_the_budget_holds_and_a_clear_fault_stops_early():
     result = verify.conform(with_weight(-1, 0), EA)
     assert result.evaluations < 20_000
     assert result.counterexample == {"n": "2", "function": "flat"}
+    assert result.replay == f"verify.conform(run, '{EA}', n=2, function='flat', seed=0)"
 
 
 def test_a_pass_would_have_seen_the_fault_that_it_names():
@@ -67,6 +61,42 @@ def test_runs_that_show_no_selection_are_inconclusive():
         f(x ^ (rng.random(n) < 1 / n))
 
     assert "ended by themselves" in verify.conform(two_queries, EA, budget=20_000).summary
+
+
+def test_an_initial_population_alone_does_not_pass():
+    def no_offspring(f, n, rng):
+        f(rng.random((20, n)) < 0.5)
+
+    result = verify.conform(no_offspring, "mu-plus-one-ea", mu=20, n=8, budget=10_000)
+    assert result.verdict == "inconclusive"
+    assert "ended by themselves" in result.summary
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "pins", "verdict"),
+    [
+        (EA, {"n": 2}, "consistent"),
+        (EA, {"rate": 1}, "consistent"),
+        (EA, {"rate": 0}, "inconclusive"),
+        ("memetic", {"rate": 0}, "inconclusive"),
+        ("mmas", {"rho": 1}, "consistent"),
+        ("mmas-ls-star", {"rho": 1, "n": 2}, "consistent"),
+        ("mu-plus-one-ea", {"mu": 1, "budget": 10_000}, "consistent"),
+    ],
+)
+def test_edge_settings(algorithm, pins, verdict):
+    """Without mutation, nothing shows how offspring are selected."""
+    run = correct.TRANSCRIPTIONS[algorithm]
+    assert verify.conform(run, algorithm, **SMALL | pins).verdict == verdict
+
+
+@pytest.mark.parametrize("rate", [0, 1])
+def test_an_ignored_rate_of_0_or_1_is_named(rate):
+    assert verify.conform(ea(), EA, rate=rate, **SMALL).fits["rate"] == "1/n"
+
+
+def test_one_long_run_shows_a_late_fault():
+    assert verify.conform(restarts, EA, explain=False).verdict == "violated"
 
 
 def test_the_named_setting_passes():
@@ -134,6 +164,7 @@ def test_it_works_from_a_thread():
         ({"algorithm": "one-plus-one"}, "did you mean"),
         ({"rat": 0.1}, "did you mean 'rate'"),
         ({"rate": 2}, "rate must be"),
+        ({"n": 1}, "n must be"),
         ({"n": 10**6}, "n must be"),
         ({"n": range(2, 10**12)}, "1 to 50 values"),
         ({"function": "sphere"}, "function must be"),
@@ -141,6 +172,7 @@ def test_it_works_from_a_thread():
         ({"timeout": -1}, "timeout must be"),
         ({"run": 3}, "not a function"),
         ({"run": lambda f: None}, "must take the arguments"),
+        ({"run": lambda f, n, rng, rates: None}, "'rates': did you mean 'rate'"),
     ],
 )
 def test_wrong_use(arguments, words):
@@ -156,7 +188,7 @@ def test_assert_conforms_fails_with_the_findings():
         verify.assert_conforms(ea(), EA, budget=100)
 
 
-def test_the_command_and_its_replay_line(capsys, tmp_path, monkeypatch):
+def test_the_command_and_its_replay_line(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my ea.py").write_text(
         "def mine(f, n, rng):\n"
@@ -165,12 +197,12 @@ def test_the_command_and_its_replay_line(capsys, tmp_path, monkeypatch):
         "        f(rng.random(n) < 0.5)\n"
     )
     words = ["conform", "my ea.py:mine", "--as", EA, "--budget", "8000"]
-    status, out, _ = cli(capsys, *words, "--json", "--out", "report")
+    status, out, _ = cli(*words, "--json", "--out", "report")
     result = json.loads(out)
     assert (status, result["verdict"]) == (1, "violated")
     assert {"test", "message"} <= result["findings"][0].keys()
     assert verify.load_results(tmp_path / "report" / "results.json")[0].findings
     assert result["replay"].startswith("evobounds conform 'my ea.py:mine'")
-    assert cli(capsys, *shlex.split(result["replay"])[1:])[0] == 1
-    assert cli(capsys, *words, "--set", "rate=0.5", "--set", "n=4,8")[0] == 0
-    assert cli(capsys, "conform", "--as", EA)[0] == 2
+    assert cli(*shlex.split(result["replay"])[1:])[0] == 1
+    assert cli(*words, "--set", "rate=0.5", "--set", "n=4,8")[0] == 0
+    assert cli("conform", "--as", EA)[0] == 2

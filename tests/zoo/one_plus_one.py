@@ -113,6 +113,17 @@ def ignores_its_rate(f, n, rng, rate):
     ea()(f, n, rng)
 
 
+def restarts(f, n, rng):
+    while True:
+        x, idle = uniform(n, rng), 0
+        fx = f(x)
+        while idle < 1000:
+            fy = f(y := standard(x, rng))
+            idle = 0 if fy > fx else idle + 1
+            if fy >= fx:
+                x, fx = y, fy
+
+
 def asymmetric(share):
     def mutate(x, rng):
         ones = x.sum()
@@ -183,6 +194,7 @@ MUTANTS = [
     Specimen("fitness always updated", EA, stale(keeps_first=False), "stale"),
     Specimen("start at zeros", EA, ea(start=lambda n, rng: np.zeros(n, bool)), "first point"),
     Specimen("start biased", EA, ea(start=lambda n, rng: rng.random(n) < 0.55), "first point"),
+    Specimen("restarts after 1,000 idle steps", EA, restarts),
     Specimen("one seed", EA, one_seed, "last run"),
     Specimen("one seed for mutation", EA, one_seed_for_mutation, "last run"),
     Specimen(

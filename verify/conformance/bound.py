@@ -3,10 +3,12 @@
 import copy
 import dataclasses
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
+import numba
 import numpy as np
 import sympy
 
@@ -21,7 +23,7 @@ from verify.checks.bench import derived_seed
 from verify.checks.harness import Options, check_claim
 from verify.conformance.arguments import arguments_of
 from verify.conformance.implementation import Implementation
-from verify.conformance.oracle import Booleans, Oracle
+from verify.conformance.oracle import Fitness, Oracle
 from verify.conformance.trials import Trial
 from verify.engine.compiled import entry_point
 from verify.engine.declarations import Algorithm
@@ -138,6 +140,7 @@ class _Runner:
         limit = min(plan.budget, first + each * plan.horizon)
         fitness, target = _fitness(setting), setting.landscape.target
         offered = arguments_of(setting) | {"optimum": target}
+        key = [int(word) for word in setting.key(plan.seed)]
         evaluations, solved = np.zeros(len(numbers)), np.zeros(len(numbers), bool)
 
         def work() -> None:
@@ -146,7 +149,7 @@ class _Runner:
                 most = int(min(limit, allowance, 20 * allowance // (len(numbers) - row)))
                 if most >= 1:
                     oracle = Oracle(setting.n, fitness, most, target)
-                    seed = derived_seed([int(word) for word in setting.key(plan.seed)], number)
+                    seed = derived_seed(key, number)
                     self.implementation.run(oracle, seed, offered | {"budget": most})
                     evaluations[row], solved[row] = oracle.evaluations, oracle.solved
                     allowance -= oracle.evaluations
@@ -194,24 +197,27 @@ class _Runner:
         return self.paces[setting]
 
 
-def _fitness(setting: Setting) -> Callable[[Booleans], float]:
+def _fitness(setting: Setting) -> Fitness:
     kernel, mask = setting.landscape.kernel, setting.mask
     if isinstance(kernel, OwnFitness):
-        return lambda point: kernel.value(point ^ mask, kernel.origin)
+        return lambda point: kernel.value(np.frombuffer(point, np.uint8) ^ mask, kernel.origin)
     if setting.landscape.wide_fitness:
         raise UsageError(
             f"at n = {setting.n}, a float cannot hold the values of {setting.problem.name} "
             "exactly: pin smaller n"
         )
-    value, scratch = entry_point(_value, kernel), np.zeros(setting.n, np.uint8)
-    return lambda point: value(kernel, point, mask, scratch)
+    fixed = kernel, mask, np.zeros(setting.n, np.uint8)
+    # For these types once: finding the type of a kernel costs more than evaluating it.
+    types = tuple(map(numba.typeof, (*fixed, b"")))
+    value = cast(Any, entry_point(_value, kernel)).compile(types)
+    return partial(value, *fixed)
 
 
-def _value(problem: Any, point: Booleans, mask: Bits, x: Bits) -> float:
+def _value(problem: Any, mask: Bits, x: Bits, point: bytes) -> float:
     x[:] = 0
     tally = problem.origin
     for i in range(len(x)):
-        if point[i] != (mask[i] != 0):
+        if point[i] != mask[i]:
             x[i] = 1
             tally = problem.flipped(x, tally, i)
     return float(problem.value(x, tally))

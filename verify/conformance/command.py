@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from verify.checks.bench import derived_seed
@@ -16,7 +17,7 @@ from verify.conformance.implementation import Implementation
 from verify.conformance.program import Program
 from verify.conformance.readings import Hearing, freedoms
 from verify.conformance.result import Conformance
-from verify.conformance.sampling import ROUNDS, Sampler
+from verify.conformance.sampling import Sampler, schedule
 from verify.conformance.trials import Trial, Trials
 from verify.engine import registry
 from verify.engine.declarations import Algorithm
@@ -28,7 +29,7 @@ from verify.simulation import ALPHA, SEED
 BUDGET = Parameter("budget", whole(1, 10**9), 100_000)
 REEVALUATE = Parameter("reevaluate", flag)
 
-Runnable = Callable[..., Any] | str | Sequence[str]
+Runnable = Callable[..., Any] | str | Path | Sequence[str | Path]
 """A function `run(f, n, rng, **parameters)`, or the command line of a program."""
 
 _DRAWS, _COSTLY_DRAWS = 40, 22
@@ -70,6 +71,7 @@ def conform(
 
 
 def started(run: Runnable, timeout: Any) -> Implementation:
+    run = [run] if isinstance(run, Path) else run
     return Program(run, timeout) if isinstance(run, Sequence) else Implementation(run, timeout)
 
 
@@ -126,14 +128,12 @@ class _Inquiry:
         drawn: dict[Trial, bool] = {}
         seed = derived_seed(self.seed, "settings")
         smallest_failure(self.trials.draw, lambda t: drawn.setdefault(t, False), self._draws, seed)
-        hearing, turns = self._hearing(), [(r, trial) for r in ROUNDS for trial in drawn]
-        planned = 0.0
-        for number, ((share, stretch), trial) in enumerate(track(turns, len(turns), "settings")):
+        hearing, turns = self._hearing(), [*schedule([*drawn], self.trials.lasting, self.budget)]
+        for number, turn in enumerate(track(turns, len(turns), "settings")):
             # The first round is always finished: naming a fault takes several settings.
             if (number >= len(drawn) or not self.explain) and self._has_enough(hearing):
                 break
-            before, planned = planned, planned + share * self.budget / len(drawn)
-            for batch in self.sampler.batches(trial, round(planned) - round(before), stretch):
+            for batch in self.sampler.batches(*turn):
                 hearing.hear(batch)
                 if self._has_enough(hearing):
                     break
@@ -168,21 +168,20 @@ class _Inquiry:
         findings, fit, smallest = hearing.readings[0].ledger.findings(), None, None
         if self.explain:
             (findings, fit), smallest = diagnose(hearing), self._smallest()
-        sentences, fits, counterexample = [], None, None
+        sentences, fits = [], None
         if fit:
             fits = {"algorithm": fit.algorithm, **fit.settings}
             words = shlex.join(["--as", fit.algorithm, *_as_options(fit.settings)])
             sentences.append(f"The queries so far fit {words}.")
         if smallest:
-            counterexample = {name: spelled(value) for name, value in smallest.pins.items()}
             sentences.append(f"Fresh runs fail {smallest.scopes[1]} alone.")
         sentences.append(f"Stopped after {self.sampler.spent:,} evaluations.")
         summary = " ".join(sentences)
-        return self._result(Verdict.VIOLATED, findings, summary, counterexample, fits=fits)
+        return self._result(Verdict.VIOLATED, findings, summary, smallest, fits=fits)
 
     def _remedy(self, short: float) -> str:
         sampler = self.sampler
-        if sampler.returned > sampler.runs / 10:
+        if sampler.returned > (0 if math.isinf(short) else sampler.runs / 10):
             return (
                 f"{sampler.returned:,} runs ended by themselves: let them go on until f stops them."
             )
@@ -195,17 +194,19 @@ class _Inquiry:
         verdict: Verdict,
         findings: list[Outcome],
         summary: str,
-        counterexample: dict[str, str] | None = None,
+        smallest: Trial | None = None,
         **more: Any,
     ) -> Conformance:
         sampler, algorithm = self.sampler, self.trials.algorithm.name
         names = sampler.implementation.name, algorithm
         more |= {"evaluations": sampler.spent, "runs": sampler.runs}
         more |= {"seed": self.seed, "alpha": self.alpha}
-        more |= {"counterexample": counterexample, "replay": self._replay(counterexample or {})}
+        pins = smallest.pins if smallest else {}
+        more |= {"counterexample": {name: spelled(value) for name, value in pins.items()} or None}
+        more |= {"replay": self._replay(pins)}
         return Conformance(*names, verdict, findings, summary, **more)
 
-    def _replay(self, counterexample: dict[str, str]) -> str:
+    def _replay(self, counterexample: dict[str, Any]) -> str:
         implementation, algorithm = self.sampler.implementation, self.trials.algorithm.name
         pins = {k: v for k, v in (self.pins | counterexample).items() if v is not None}
         options: dict[str, Any] = {"seed": self.seed}

@@ -10,9 +10,11 @@ import numpy as np
 
 from verify.conformance.definitions import Definition
 from verify.conformance.forecast import MANY_FLIPS, Forecast
-from verify.conformance.ledger import Bet, Test, Totals, count_bet
+from verify.conformance.jit import compiled
+from verify.conformance.ledger import Bets, Test, Totals, count_bets
 from verify.conformance.oracle import Booleans
 from verify.conformance.trials import Stream
+from verify.engine.interfaces import Floats
 
 MAX_POSITIONS = 300
 
@@ -32,8 +34,21 @@ def _test(family: str, subject: str, predicate: str = "flips", unit: str = "bits
 
 
 RATE = _test("rate", "A bit")
+_FIRST_BIT = _test("position", "The first bit", unit="steps")
 LAST_BIT = _test("position", "The last bit", unit="steps")
+_INNER_BITS = [
+    _test("position", f"The bit at index {i}", unit="steps") for i in range(1, MAX_POSITIONS)
+]
 START = _test("start", "A bit of the first point", "comes up 1")
+_NUMBERS_OF_FLIPS = [
+    _test("number of flips", "A step", predicate, "steps")
+    for predicate in (
+        "leaves all bits as they are",
+        "flips exactly one bit",
+        *(f"flips exactly {count} bits" for count in range(2, MANY_FLIPS)),
+        f"flips {MANY_FLIPS} bits or more",
+    )
+]
 
 _OFFSPRING = {"better": "a better", "equal": "an equally good", "worse": "a worse"}
 _PHEROMONE_BANDS = {
@@ -45,7 +60,7 @@ _PHEROMONE_BANDS = {
 }
 
 
-def start_bets(streams: list[Stream]) -> Iterator[Bet]:
+def start_bets(streams: list[Stream]) -> Bets:
     """Every algorithm begins with a uniform point, independent of other runs."""
     first = np.array([stream.points[0] for stream in streams])
     coins = {
@@ -56,45 +71,70 @@ def start_bets(streams: list[Stream]) -> Iterator[Bet]:
         == first[:, :-1],
         _test("runs", "A run's first point", "repeats the last run's bit"): first[1:] == first[:-1],
     }
-    for test, heads in coins.items():
-        yield count_bet(test, heads.size, int(heads.sum()), heads.size / 2)
+    counts = [(heads.size, np.count_nonzero(heads), heads.size / 2) for heads in coins.values()]
+    return count_bets(list(coins), counts)
 
 
-def step_bets(seen: Forecast, definition: Definition) -> Iterator[Bet]:
-    def among(test: Test, picked: Booleans) -> Bet:
-        flipped = np.count_nonzero(picked & seen.flips)
-        return count_bet(test, int(picked.sum()), int(flipped), seen.chances[picked].sum())
-
+def step_bets(seen: Forecast, definition: Definition) -> Iterator[Bets]:
     # A bet on bits with very different chances is weak, so the unusual ones get their own.
     usual = np.ones_like(seen.flips)
     if definition.rho is not None:
         usual = seen.marginals <= 0.5
+    if seen.contested is not None:
+        usual = ~seen.contested
+    tests, picks = zip(*_picked_bits(seen, definition, usual), strict=True)
+    yield count_bets(tests, _totals(np.array(picks), seen.flips, seen.chances))
+
+    parts = usual, usual & seen.flips, usual * seen.marginals
+    by_position = np.array([part.sum(axis=0) for part in parts]).T
+    yield count_bets([_FIRST_BIT, LAST_BIT], by_position[[0, -1]])
+    inner = by_position[1:-1][: len(_INNER_BITS)]
+    yield count_bets(_INNER_BITS[: len(inner)], inner, is_local=False)
+
+    if seen.counts is not None:
+        flips = np.minimum(seen.flips.sum(axis=1), MANY_FLIPS)
+        observed, expected = np.bincount(flips, minlength=MANY_FLIPS + 1), seen.counts.sum(axis=0)
+        steps = np.full(MANY_FLIPS + 1, len(flips))
+        yield count_bets(_NUMBERS_OF_FLIPS, np.array([steps, observed, expected]).T)
+
+
+@compiled
+def _totals(picks: Booleans, flips: Booleans, chances: Floats) -> Any:
+    """For each pick of bits, their number, their flips and the sum of their chances."""
+    totals = np.zeros((len(picks), 3))
+    for test in range(len(picks)):
+        trials, observed, expected = 0, 0, 0.0
+        for row in range(flips.shape[0]):
+            for i in range(flips.shape[1]):
+                picked = picks[test, row, i]
+                trials += picked
+                observed += picked & flips[row, i]
+                expected += picked * chances[row, i]
+        totals[test, 0], totals[test, 1], totals[test, 2] = trials, observed, expected
+    return totals
+
+
+def _picked_bits(
+    seen: Forecast, definition: Definition, usual: Booleans
+) -> Iterator[tuple[Test, Booleans]]:
+    if definition.rho is not None:
         frozen = np.isclose(seen.marginals, definition.border, atol=0)
         level = np.where(frozen, 0, seen.marginals)
         for state, (low, high) in _PHEROMONE_BANDS.items():
             test = _test("pheromones", f"A bit whose pheromone {state}")
-            yield among(test, (level > low) & (level <= high))
+            yield test, (level > low) & (level <= high)
     if seen.contested is not None:
-        usual = ~seen.contested
         for word, likely in ("likely", True), ("unlikely", False):
             subject = f"A bit that the offspring is {word} to get from a parent other than the best"
             test = _test("selection", subject, "differs from the best's")
-            yield among(test, seen.contested & ((seen.chances > 0.5) == likely))
-    yield among(RATE, usual)
+            yield test, seen.contested & ((seen.chances > 0.5) == likely)
+    yield RATE, usual
     for test, picked in _groups(seen):
-        yield among(test, picked & usual)
+        yield test, picked & usual
     for outcome, picked in seen.changes.items():
         verb = "undoes" if getattr(definition.accepts, outcome) else "keeps"
         subject = f"The step after {_OFFSPRING[outcome]} offspring"
-        yield among(_test("selection", subject, f"{verb} that offspring's flips"), picked)
-    yield from _position_bets(seen, usual)
-    if seen.counts is not None:
-        counts = np.minimum(seen.flips.sum(axis=1), MANY_FLIPS)
-        for count, expected in enumerate(seen.counts.sum(axis=0)):
-            many = f"{count} bits or more" if count == MANY_FLIPS else f"exactly {count} bits"
-            how = {0: "leaves all bits as they are", 1: "flips exactly one bit"}
-            test = _test("number of flips", "A step", how.get(count, f"flips {many}"), "steps")
-            yield count_bet(test, len(counts), int(np.sum(counts == count)), expected)
+        yield _test("selection", subject, f"{verb} that offspring's flips"), picked
 
 
 def _groups(seen: Forecast) -> Iterator[tuple[Test, Booleans]]:
@@ -116,15 +156,3 @@ def _groups(seen: Forecast) -> Iterator[tuple[Test, Booleans]]:
     twins = np.where(twins < starts, twins, -1)
     subject = "A bit that flipped at the same step of the last run"
     yield _test("runs", subject, "flips again"), flips[twins] & (twins >= 0)[:, None]
-
-
-def _position_bets(seen: Forecast, usual: Booleans) -> Iterator[Bet]:
-    columns: list[Any] = [
-        part.sum(axis=0).tolist() for part in (usual, usual & seen.flips, usual * seen.marginals)
-    ]
-    totals = list(zip(*columns, strict=True))
-    yield count_bet(_test("position", "The first bit", unit="steps"), *totals[0])
-    yield count_bet(LAST_BIT, *totals[-1])
-    for index, total in enumerate(totals[1:MAX_POSITIONS][: len(totals) - 2], start=1):
-        test = _test("position", f"The bit at index {index}", unit="steps")
-        yield count_bet(test, *total, local=False)  # type: ignore[misc]

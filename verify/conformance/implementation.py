@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 import numpy as np
 import psutil
 
-from bounds.errors import UsageError, abridged
+from bounds.errors import UsageError, abridged, unknown_name
 from verify.conformance.oracle import Oracle, Stop
 from verify.engine.parameters import Parameter, real
 
@@ -60,6 +60,11 @@ class Implementation:
         self._takes_any = inspect.Parameter.VAR_KEYWORD in kinds.values()
         self.named = kinds.keys() - self._bound
         """The parameters that it asks for by name, and so can be expected to obey."""
+        self._required = {
+            name
+            for name, p in signature.parameters.items()
+            if p.default is p.empty and p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
+        } - self._bound
         self._oracle: Oracle | None = None
         self._runs = 0
         self._abandoned = False
@@ -99,6 +104,8 @@ class Implementation:
             raise Stop
         self._oracle, self._runs = oracle, self._runs + 1
         arguments = {name: value for name, value in offered.items() if self.takes(name)}
+        for name in sorted(self._required - offered.keys()):
+            raise unknown_name(f"parameter of {self.name}:", name, offered)
         random.seed(seed)
         np.random.seed(divmod(seed, 2**32))
         try:
@@ -149,9 +156,12 @@ class Implementation:
                 seen, since = progress, time.monotonic()
             elif time.monotonic() - since > self.timeout:
                 frame = sys._current_frames().get(thread.ident or 0)
-                what = "did not stop" if oracle and oracle.stopped else "did not call f"
-                what += f" within the timeout of {self.timeout:g} s"
+                what = self._silence(has_stopped=bool(oracle and oracle.stopped))
                 raise self._error(what, traceback.extract_stack(frame) if frame else [])
+
+    def _silence(self, has_stopped: bool) -> str:
+        what = "stop" if has_stopped else "call f"
+        return f"did not {what} within the timeout of {self.timeout:g} s"
 
     def _abandon(self, thread: threading.Thread) -> None:
         self._abandoned = True
@@ -160,12 +170,16 @@ class Implementation:
         if thread.is_alive():
             identity = ctypes.c_ulong(thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, ctypes.py_object(Stop))
-        self.close()
+        # Listed first: once a process has ended, its descendants can no longer be found.
         started = set(psutil.Process().children()) - self._older_processes
+        descendants = []
         for child in started:
             with suppress(psutil.NoSuchProcess):
-                for process in [*child.children(recursive=True), child]:
-                    process.kill()
+                descendants += child.children(recursive=True)
+        for process in *descendants, *started:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.close()
         psutil.wait_procs(started, _GRACE_SECONDS)
         thread.join(_GRACE_SECONDS)
 

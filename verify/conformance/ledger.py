@@ -6,11 +6,12 @@ chance of at most a. Each test gets a = alpha / MAX_TESTS, and the ledger may be
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from verify.engine.interfaces import Floats
 from verify.results import Outcome
@@ -37,31 +38,37 @@ class Test(NamedTuple):
     """Whether totals over different settings mean something to a reader."""
 
 
-class Bet(NamedTuple):
-    test: Test
-    totals: Totals
+class Bets(NamedTuple):
+    """Bets on one batch of runs, a row for each test."""
+
+    tests: Sequence[Test]
+    totals: Floats
     log_wealth: Floats
-    """One entry for each of the STAKES."""
+    """One column for each of the STAKES."""
     is_local: bool = True
     """Whether to keep accounts by function and by setting too, where a fault may be confined."""
 
 
-def count_bet(test: Test, trials: int, observed: int, expected: float, local: bool = True) -> Bet:
-    """A bet on events whose chances, each given all before it, sum to `expected`.
+def count_bets(tests: Sequence[Test], counts: ArrayLike, is_local: bool = True) -> Bets:
+    """Bets on events, given their `Totals`. What is expected sums each chance, given all before it.
 
     The likelihood ratio of tilting every chance by a stake is a martingale. Its normaliser is
     concave in the chance, so taking the mean chance for each only lowers the wealth.
     """
-    chance = min(expected / max(trials, 1), 1.0)
+    totals = np.asarray(counts, float).reshape(-1, 3)
+    trials, observed, expected = totals.T[:, :, None]
+    chance = np.minimum(expected / np.maximum(trials, 1), 1.0)
     log_wealth = STAKES * observed - trials * np.log1p(chance * np.expm1(STAKES))
-    return Bet(test, Totals(trials, observed, expected), log_wealth, local)
+    return Bets(tests, totals, log_wealth, is_local)
 
 
 @dataclass
 class Ledger:
     alpha: float
-    accounts: dict[tuple[Test, str], Floats] = field(default_factory=dict)
-    """By test and scope, the totals followed by the log wealth."""
+    accounts: dict[tuple[Test, str], int] = field(default_factory=dict)
+    """By test and scope, the row of the books."""
+    books: Floats = field(default_factory=lambda: np.zeros((MAX_TESTS, 3 + len(STAKES))))
+    """In each row, the totals followed by the log wealth."""
     settings: set[str] = field(default_factory=set)
     contradiction: Outcome | None = None
     """Something that the hypothesis rules out altogether."""
@@ -71,32 +78,33 @@ class Ledger:
     def threshold(self) -> float:
         return math.log(MAX_TESTS) - math.log(self.alpha)
 
-    def enter(self, bets: Iterable[Bet], scopes: tuple[str, ...]) -> None:
+    def enter(self, all_bets: Iterable[Bets], scopes: tuple[str, ...]) -> None:
         """The empty scope stands for all settings together, and the last for this one alone."""
         self.settings.add(scopes[-1])
-        changed = []
-        for bet in bets:
-            entry = np.concatenate([bet.totals, bet.log_wealth])
-            for scope in ("", *scopes) if bet.is_local else ("",):
-                changed.append(self.accounts.get((bet.test, scope), 0.0) + entry)
-                self.accounts[bet.test, scope] = changed[-1]
-        if len(self.accounts) > MAX_TESTS:
-            raise RuntimeError("more tests were run than alpha is shared over")
-        if changed and _strengths(changed).max() >= self.threshold:
-            self.is_refuted = True
+        accounts = self.accounts
+        for bets in all_bets:
+            entries = np.hstack([bets.totals, bets.log_wealth])
+            for scope in ("", *scopes) if bets.is_local else ("",):
+                rows = [accounts.setdefault((test, scope), len(accounts)) for test in bets.tests]
+                if len(accounts) > MAX_TESTS:
+                    raise RuntimeError("more tests were run than alpha is shared over")
+                self.books[rows] = changed = self.books[rows] + entries
+                # A mean wealth is at most the largest, which is far cheaper to find.
+                if not self.is_refuted and changed[:, 3:].max(initial=0) >= self.threshold:
+                    self.is_refuted = bool(_strengths(changed).max() >= self.threshold)
 
     def contradict(self, outcome: Outcome) -> None:
         self.contradiction, self.is_refuted = self.contradiction or outcome, True
 
-    def totals(self, test: Test) -> Totals:
-        """Over all settings."""
-        return Totals(*self.accounts.get((test, ""), np.zeros(3))[:3].tolist())
+    def totals(self, test: Test, scope: str = "") -> Totals:
+        row = self.accounts.get((test, scope))
+        return Totals(0, 0, 0) if row is None else Totals(*self.books[row, :3].tolist())
 
     def strongest(self) -> float:
         """The logarithm of the largest wealth."""
         if self.contradiction:
             return math.inf
-        return float(_strengths(list(self.accounts.values())).max(initial=0))
+        return float(_strengths(self.books[: len(self.accounts)]).max(initial=0))
 
     def findings(self, share: float = 0.3) -> list[Outcome]:
         """The strongest significant test of each family, the strongest first.
@@ -106,7 +114,7 @@ class Ledger:
         """
         if self.contradiction:
             return [self.contradiction]
-        strengths = _strengths(list(self.accounts.values())).tolist()
+        strengths = _strengths(self.books[: len(self.accounts)]).tolist()
         # Among equals, the narrowest scope says the most.
         ranked = sorted(
             zip(strengths, self.accounts, strict=True), key=lambda x: (-x[0], -len(x[1][1]))
@@ -116,7 +124,7 @@ class Ledger:
             least = 0 if test.family == "start" else share * ranked[0][0]
             if strength >= max(self.threshold, least) and test.family not in found:
                 shown = scope if test.has_one_scale else self._clearest(test, scope)
-                text = test.tell(test, Totals(*self.accounts[test, shown][:3]), shown)
+                text = test.tell(test, self.totals(test, shown), shown)
                 digits = min(math.floor((strength - math.log(MAX_TESTS)) / math.log(10)), 200)
                 chance = f"1e-{digits}" if 10.0**-digits < self.alpha else f"{self.alpha:g}"
                 found[test.family] = Outcome(test.family, f"{text} (p < {chance}).")
@@ -124,9 +132,9 @@ class Ledger:
 
     def _clearest(self, test: Test, scope: str) -> str:
         """The setting where the stake that won most in `scope` did best."""
-        stake = 3 + int(np.argmax(self.accounts[test, scope][3:]))
+        stake = 3 + int(np.argmax(self.books[self.accounts[test, scope], 3:]))
         settings = sorted(s for s in self.settings if (test, s) in self.accounts)
-        return max(settings, key=lambda setting: self.accounts[test, setting][stake])
+        return max(settings, key=lambda setting: self.books[self.accounts[test, setting], stake])
 
     @property
     def visible_shift(self) -> float:
@@ -134,7 +142,6 @@ class Ledger:
         return math.sqrt(2 * (self.threshold + math.log(len(STAKES)))) + 1.28
 
 
-def _strengths(entries: list[Floats]) -> Floats:
-    log_wealth = np.reshape(entries, (-1, 3 + len(STAKES)))[:, 3:]
-    strengths: Floats = np.logaddexp.reduce(log_wealth, axis=1) - math.log(len(STAKES))
+def _strengths(books: Floats) -> Floats:
+    strengths: Floats = np.logaddexp.reduce(books[:, 3:], axis=1) - math.log(len(STAKES))
     return strengths

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from bounds.errors import abridged
 
 Booleans = NDArray[np.bool_]
+Fitness = Callable[[bytes], float]
+"""It takes a byte for each bit, the form that is cheapest to copy, check and keep."""
 
 
 class Stop(BaseException):
@@ -23,7 +25,7 @@ class Oracle:
     """Serves one run, which ends with evaluation number `limit` or at a value of `target`."""
 
     n: int
-    fitness: Callable[[Booleans], float]
+    fitness: Fitness
     limit: float
     target: float = math.inf
     evaluations: int = 0
@@ -37,25 +39,40 @@ class Oracle:
         """The value of a point, or an array with the values of the rows of a matrix."""
         if self.stopped:
             self.refuse("carried on after the stop signal: let a BaseException from f pass")
+        if point := self._plain_point(x):
+            return self._evaluate(point)
         try:
             bits = np.asarray(x)
             if bits.dtype == object and all(np.isreal(bit) for bit in bits.flat):
                 bits = bits.astype(float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             bits = np.array(None)
         if bits.dtype.kind not in "biuf" or bits.ndim not in (1, 2):
             self.refuse(f"passed {abridged(x)} to f, which takes a sequence of {self.n} bits")
         if bits.shape[-1] != self.n:
             self.refuse(f"passed {bits.shape[-1]:,} values to f, which takes {self.n} bits")
-        if bits.ndim == 2:
-            return np.array([self._evaluate(row) for row in bits], float)
-        return self._evaluate(bits)
-
-    def _evaluate(self, bits: NDArray[Any]) -> float:
-        point = bits == 1
-        if np.count_nonzero(point) != np.count_nonzero(bits):
-            odd = bits[~point & (bits != 0)][0]
+        ones = bits == 1
+        if np.count_nonzero(ones) != np.count_nonzero(bits):
+            odd = bits[~ones & (bits != 0)][0]
             self.refuse(f"passed the value {odd} to f, which takes only the bits 0 and 1")
+        if bits.ndim == 2:
+            return np.array([self._evaluate(row.tobytes()) for row in ones], float)
+        return self._evaluate(ones.tobytes())
+
+    def _plain_point(self, x: Any) -> bytes | None:
+        """A valid point in one of the two usual forms, which need no conversion by numpy."""
+        point = b""
+        if type(x) is np.ndarray:
+            if x.ndim == 1 and x.dtype.kind == "b":
+                point = x.tobytes()
+        elif isinstance(x, list | tuple):
+            try:
+                point = bytes(x)
+            except (TypeError, ValueError):
+                return None
+        return point if len(point) == self.n and not point.translate(None, b"\0\1") else None
+
+    def _evaluate(self, point: bytes) -> float:
         value = self.fitness(point)
         self.evaluations += 1
         self.solved = value >= self.target

@@ -24,7 +24,7 @@ def resolution(ledger: Ledger) -> dict[str, float]:
     found = {}
     for name, test in {"flips": RATE, "last bit": LAST_BIT, "start": START}.items():
         trials, _, expected = ledger.totals(test)
-        if 0 < expected <= trials:
+        if 1 <= expected <= trials:
             variance = max(expected * (1 - expected / trials), 1)
             found[name] = ledger.visible_shift * math.sqrt(variance) / expected
     if runs := ledger.totals(TESTS[0]).trials:
@@ -46,7 +46,7 @@ def shortfall(ledger: Ledger) -> float:
 
 
 def described(found: dict[str, float]) -> str:
-    *most, last = [_WORDS[name].format(size) for name, size in found.items()]
+    *most, last = [_WORDS[name].format(max(size, 0.001)) for name, size in found.items()]
     if most and list(found)[-2] == "statistics":
         last = f"a change {last}"
     return f"{', '.join(most)}, or {last}" if most else last

@@ -1,5 +1,6 @@
 """A program in any language as an implementation. docs/line-protocol.md defines the lines."""
 
+import io
 import os
 import shlex
 import signal
@@ -8,7 +9,8 @@ import threading
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import IO, Any, cast
+from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 
@@ -24,7 +26,7 @@ _EXIT_SECONDS = 1
 class Program(Implementation):
     """One process serves all runs. It is started without a shell."""
 
-    def __init__(self, command: str | Sequence[str], timeout: Any = None) -> None:
+    def __init__(self, command: str | Sequence[str | Path], timeout: Any = None) -> None:
         try:
             self.words = shlex.split(command) if isinstance(command, str) else [*map(str, command)]
         except ValueError as error:
@@ -42,8 +44,8 @@ class Program(Implementation):
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
             raise UsageError(f"cannot start {abridged(self.words[0])}: {reason}") from None
-        self._input = cast(IO[bytes], self._process.stdin)
-        self._output = cast(IO[bytes], self._process.stdout)
+        self._input = cast(io.BufferedWriter, self._process.stdin)
+        self._output = cast(io.BufferedReader, self._process.stdout)
         self._last_words = b""
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
@@ -67,10 +69,9 @@ class Program(Implementation):
         self._process.kill()
         self._process.wait()
         self._listener.join(_EXIT_SECONDS)
-        if not self._listener.is_alive():  # else a detached descendant holds the pipes
-            self._output.close()
-            with suppress(OSError):
-                self._input.close()
+        # Closing a buffer would wait for a read or write that a detached descendant keeps open.
+        self._output.raw.close()
+        self._input.raw.close()
 
     def _converse(self, f: Callable[[Any], float], n: int, rng: Any, **parameters: Any) -> None:
         fields = {"n": n, "seed": int(rng.integers(2**31)), **parameters}
@@ -81,7 +82,7 @@ class Program(Implementation):
                 text = abridged(line.decode(errors="replace"))
                 self._fail(f"wrote {text}, where {n} bits or 'done' were due")
             try:
-                self._say(spelled(f(np.frombuffer(line, np.uint8) - ord("0"))))
+                self._say(spelled(f(np.frombuffer(line, np.uint8) == ord("1"))))
             except Stop:
                 if self._oracle and self._oracle.fault:
                     raise
@@ -114,8 +115,9 @@ class Program(Implementation):
             while chunk := errors.read1(_ERROR_BYTES):
                 self._last_words = (self._last_words + chunk)[-_ERROR_BYTES:]
 
+    def _silence(self, has_stopped: bool) -> str:
+        return f"did not answer within the timeout of {self.timeout:g} s. Does it flush each line?"
+
     def _error(self, what: str, frames: Iterable[traceback.FrameSummary]) -> ImplementationError:
-        if "timeout" in what:
-            what = what.replace("call f", "answer") + ". Does it flush each line?"
         text = self._last_words.decode(errors="replace").strip()
         return super()._error(what + f"\nIts standard error ends with:\n{text}" * bool(text), [])

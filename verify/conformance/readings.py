@@ -33,7 +33,7 @@ class Reading:
 
     def hear(self, batch: Batch) -> None:
         trial = batch.trial
-        bets = list(start_bets(batch.streams))
+        bets = [start_bets(batch.streams)]
         try:
             if trial.definition:
                 definition = changed(trial.definition, self.changes, trial.n)

@@ -1,19 +1,43 @@
 """Spending the budget: many short runs show the start, and a few long ones what comes later."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from verify.checks.bench import derived_seed
 from verify.conformance.implementation import Implementation
 from verify.conformance.trials import Batch, Stream, Trial
 
-ROUNDS = ((0.1, 1), (0.3, 1), (0.3, 3), (0.3, 12))
+_ROUNDS = ((0.1, 1), (0.3, 1), (0.3, 3), (0.3, 12))
 """Each round's share of the budget, and the length of its runs in short runs."""
+_LONG_SHARE = 0.1
+_LONG_BITS = 10**6
+"""The most in the one long run, which is analysed in one piece."""
 
 _BATCH = 2500
 _LONGEST_COMPARED = 5
 """In short runs. Each run is one observation in a comparison with the engine."""
 _MIN_REACH = 8
+
+
+class Turn(NamedTuple):
+    trial: Trial
+    evaluations: int
+    stretch: int
+    """The length of its runs, in short runs."""
+
+
+def schedule(drawn: Sequence[Trial], lasting: Trial | None, budget: int) -> Iterator[Turn]:
+    """Rounds of ever longer runs. The last gives up part of its share for one run of `lasting`."""
+    long = min(int(_LONG_SHARE * budget), _LONG_BITS // lasting.n) if lasting else 0
+    planned = 0.0
+    for share, stretch in _ROUNDS:
+        each = (share * budget - long * ((share, stretch) == _ROUNDS[-1])) / len(drawn)
+        for trial in drawn:
+            yield Turn(trial, round(planned + each) - round(planned), stretch)
+            planned += each
+    if lasting:
+        yield Turn(lasting, long, long // lasting.short_run + 1)
 
 
 @dataclass

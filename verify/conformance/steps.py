@@ -1,14 +1,24 @@
 """From the queries to the steps of a definition: each new point, and what became of it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verify.conformance.climbing import Climber, Contradiction
 from verify.conformance.definitions import Definition, Repeats
 from verify.conformance.oracle import Booleans
 from verify.conformance.trials import Stream
 from verify.engine.interfaces import Floats, Integers
+
+_FIRST_REPEAT = {
+    Repeats.BEFORE_OFFSPRING: -1,
+    Repeats.AFTER_OFFSPRING: 0,
+    Repeats.ON_ACCEPTANCE: 0,
+    Repeats.FROM_THE_START: 1,
+}
+"""The first offspring that a known point follows. The last initial point counts as -1."""
 
 
 class Steps(NamedTuple):
@@ -24,17 +34,26 @@ class Steps(NamedTuple):
 
 
 def steps_of(streams: list[Stream], definition: Definition) -> Steps:
+    if definition.depth is None and definition.repeats is Repeats.NEVER:
+        points, values = map(np.concatenate, zip(*streams, strict=True))
+        ages = np.concatenate([np.arange(len(stream.values)) for stream in streams])
+        return Steps(points, points, values, ages)
     runs = []
     for points, values in streams:
-        drawn = results = np.arange(len(values))
-        if definition.depth is not None or definition.repeats is not Repeats.NEVER:
-            drawn, results = np.array(_places(Stream(points, values), definition)).T
+        drawn, results = np.array(_places(Stream(points, values), definition)).T
         runs.append((points[drawn], points[results], values[results], np.arange(len(drawn))))
     return Steps(*map(np.concatenate, zip(*runs, strict=True)))
 
 
 def keys_of(points: Booleans) -> list[int]:
-    return [int.from_bytes(row) for row in map(bytes, np.packbits(points, axis=1))]
+    """Each point, with its bits as those of an integer."""
+    return list(map(int.from_bytes, packed(points).tolist()))
+
+
+def packed(points: Booleans) -> NDArray[np.void]:
+    """Each point as a single item."""
+    rows = np.packbits(points, axis=1)
+    return rows.view(f"V{rows.shape[1]}")[:, 0]
 
 
 def _places(stream: Stream, definition: Definition) -> list[tuple[int, int]]:
@@ -44,7 +63,8 @@ def _places(stream: Stream, definition: Definition) -> list[tuple[int, int]]:
         order[:2] = order[1::-1].copy()
     keys, values = keys_of(stream.points[order]), stream.values[order].tolist()
     climber = Climber(definition, stream.points.shape[1], keys, values)
-    first_seen = {key: place for place, key in reversed(list(enumerate(keys)))}
+    first_seen = dict(zip(keys[::-1], range(len(keys))[::-1], strict=True))
+    first_repeat = _FIRST_REPEAT.get(definition.repeats, math.inf)
     found: list[tuple[int, int]] = []
     place, best = 0, -np.inf
     while place < len(keys):
@@ -56,12 +76,9 @@ def _places(stream: Stream, definition: Definition) -> list[tuple[int, int]]:
         value, place = values[climbed[0]], climbed[1]
         accepted = value > best or (value == best and definition.accepts.equal)
         best = max(best, value)
-        repeats = {
-            Repeats.BEFORE_OFFSPRING: offspring >= -1,
-            Repeats.AFTER_OFFSPRING: offspring >= 0,
-            Repeats.FROM_THE_START: offspring >= 1,
-            Repeats.ON_ACCEPTANCE: offspring >= 0 and accepted,
-        }.get(definition.repeats, False) + (climbs and definition.evaluates_result)
+        is_due = offspring >= first_repeat
+        is_due &= accepted or definition.repeats is not Repeats.ON_ACCEPTANCE
+        repeats = is_due + (climbs and definition.evaluates_result)
         for again in range(place, min(place + repeats, len(keys))):
             if first_seen[keys[again]] == again:
                 message = f"Evaluation {again + 1} of a run is a new point, not a known one"

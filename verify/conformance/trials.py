@@ -1,8 +1,9 @@
 """The settings at which an implementation is tried, and the queries that it makes there."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ SIZES = (2, 3, 4, 5, 6, 8, 11, 16, 24, 33, 65, 100, 257)
 SIZES_FOR_HIDDEN_STATE = (3, 4, 6, 8, 11, 16, 24, 33, 65, 130)
 SIZES_FOR_LOCAL_SEARCH = (3, 4, 5, 6, 8, 10, 13)
 """One generation costs up to n^2 evaluations, and only its first shows the mutation."""
+SIZE_OF_LONG_RUN = 33
 FUNCTIONS_WITH_FEW_TIES = ("linear", "rugged")
 """A tie among the best points of a variable-depth search hides its result."""
 
@@ -114,17 +116,17 @@ class Trial:
         return np.asarray(self.kernel.table[points @ self.kernel.weights + self.kernel.origin[0]])
 
     def run(self, implementation: Implementation, length: int, seed: int) -> Stream:
-        weights, table, (origin,) = self.kernel.weights, self._whole_values, self.kernel.origin
-        asked: list[Booleans] = []
+        (weights, table), (origin,) = self._as_lists, self.kernel.origin
+        asked: list[bytes] = []
 
-        def fitness(point: Booleans) -> int:
+        def fitness(point: bytes) -> int:
             asked.append(point)
-            return table[weights.dot(point) + origin]  # type: ignore[no-any-return]
+            return table[sum(compress(weights, point), origin)]
 
         # Neither is reached, so that an implementation that stops by itself runs as long as any.
         limits = {"budget": 2 * length, "optimum": int(self.setting.landscape.target)}
         implementation.run(Oracle(self.n, fitness, length), seed, self._offered | limits)
-        points = np.array(asked[:length])
+        points = np.frombuffer(bytearray().join(asked[:length]), bool).reshape(-1, self.n)
         return Stream(points, self.fitness(points))
 
     @cached_property
@@ -132,8 +134,9 @@ class Trial:
         return arguments_of(self.setting)
 
     @cached_property
-    def _whole_values(self) -> list[int]:
-        return [int(value) for value in self.kernel.table.tolist()]
+    def _as_lists(self) -> tuple[list[int], list[int]]:
+        """The weights and the table. For one point at a time, they are faster than arrays."""
+        return self.kernel.weights.tolist(), self.kernel.table.astype(np.int64).tolist()
 
 
 @dataclass(frozen=True)
@@ -188,6 +191,14 @@ class Trials:
         except UsageError:
             raise Inadmissible from None
         return self._known.setdefault(trial.scopes[1], trial)
+
+    @property
+    def lasting(self) -> Trial | None:
+        """The setting of one long run, for late faults. A restart shows only if it loses ground."""
+        if not self.is_cheap:
+            return None
+        trial = self._plain(min(self.sizes, key=lambda size: abs(size - SIZE_OF_LONG_RUN)))
+        return replace(trial, function=next((f for f in self.functions if f != "flat"), "flat"))
 
     def _plain(self, n: int) -> Trial:
         return Trial(self.algorithm, n, self.functions[0], self.pinned, self.seed)

@@ -12,8 +12,9 @@ import numpy as np
 
 from verify.conformance.climbing import Contradiction
 from verify.conformance.features import FEATURES, PHASES, features_of
-from verify.conformance.ledger import STAKES, Bet, Test, Totals
+from verify.conformance.ledger import STAKES, Bets, Test, Totals
 from verify.conformance.oracle import Booleans
+from verify.conformance.steps import packed
 from verify.conformance.trials import Batch, Trial
 from verify.engine import registry
 from verify.engine.interfaces import Floats, Integers
@@ -24,6 +25,8 @@ ENGINE_RUNS = 5
 """For each run of the implementation."""
 _PILOT_RUNS = 32
 _MIN_LENGTH = 4
+_MIN_GENERATIONS = 3
+"""With the initial one. Shorter runs may agree with the engine's and never have selected."""
 _CLIP = 3.0
 
 
@@ -37,9 +40,11 @@ def _tell(test: Test, totals: Totals, scope: str) -> str:
 TESTS = [Test(*feature, phase, "runs", _tell, False) for phase in PHASES for feature in FEATURES]
 
 
-def comparison_bets(batch: Batch, first_visits: bool) -> Iterator[Bet]:
+def comparison_bets(batch: Batch, first_visits: bool) -> Iterator[Bets]:
     """`first_visits` leaves out repeated queries on both sides, so that re-evaluation is free."""
     trial, runs, length = batch.trial, len(batch.streams), batch.length
+    if length < _MIN_GENERATIONS * trial.width:
+        return
     mu = trial.values.get("mu", 1)
     theirs = [stream.points for stream in batch.streams]
     ours = list(engine_queries(trial, _PILOT_RUNS + ENGINE_RUNS * runs, length, batch.seed))
@@ -60,20 +65,20 @@ def comparison_bets(batch: Batch, first_visits: bool) -> Iterator[Bet]:
     # Scores are scaled by runs of their own, so that a short run's unknown score affects no other.
     spread = np.maximum(pilot.std(axis=0), 1e-9)
     scores = ((pool - pilot.mean(axis=0)) / spread).clip(-_CLIP, _CLIP)
-    tilted = scores[:, :, None] * STAKES
-    extreme = _CLIP * abs(STAKES)
-    gains = np.where(np.isnan(tilted[-runs:]), -extreme, tilted[-runs:]).sum(axis=0)
-    prices = np.exp(np.where(np.isnan(tilted), extreme, tilted)).mean(axis=0)
+    # An unknown score counts as the worst for the bet, and as the best for its price.
+    complete, extreme = ~np.isnan(pool[:, 0]), _CLIP * abs(STAKES)
+    gains = np.nansum(scores[-runs:], axis=0)[:, None] * STAKES
+    gains -= np.sum(~complete[-runs:]) * extreme
+    prices = np.exp(scores[complete, :, None] * STAKES).sum(axis=0)
+    prices = (prices + np.sum(~complete) * np.exp(extreme)) / len(pool)
     log_wealth = gains - runs * np.log(prices)
 
-    complete = ~np.isnan(pool[:, 0])
     known, reference = pool[-runs:][complete[-runs:]], pool[:-runs][complete[:-runs]]
     if len(known) + len(reference) < 0.95 * len(pool):
         known = known[:0]  # unknown scores have cost the bets their power, so no run counts
     observed = known.sum(axis=0)
     expected = reference.sum(axis=0) * len(known) / max(len(reference), 1)
-    for i, test in enumerate(TESTS):
-        yield Bet(test, Totals(len(known), observed[i], expected[i]), log_wealth[i])
+    yield Bets(TESTS, np.c_[np.full(len(TESTS), len(known)), observed, expected], log_wealth)
 
 
 def engine_queries(trial: Trial, runs: int, length: int, seed: int) -> Booleans:
@@ -89,14 +94,12 @@ def _features(trial: Trial, runs: list[Booleans], length: int, mu: int) -> Float
     found = np.full((len(runs), len(TESTS)), np.nan)
     if long := [row for row, points in enumerate(runs) if len(points) >= length]:
         points = np.array([runs[row][:length] for row in long])
-        values = np.array([trial.fitness(run) for run in points])
-        found[long] = features_of(points, values, mu).reshape(len(long), -1)
+        found[long] = features_of(points, trial.fitness(points), mu).reshape(len(long), -1)
     return found
 
 
 def _new_places(points: Booleans) -> Integers:
-    packed = np.packbits(points, axis=1)
-    return np.sort(np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1])
+    return np.sort(np.unique(packed(points), return_index=True)[1])
 
 
 def _require_repeats(new: Integers, width: int) -> None:
