@@ -1,4 +1,7 @@
-"""Each seeded check of a correct implementation fails with a chance of at most ALPHA."""
+"""A part of the zoo that covers every algorithm and diagnosis. The benchmark runs all of it.
+
+Each seeded check of a correct implementation fails with a chance of at most ALPHA.
+"""
 
 import pytest
 
@@ -8,6 +11,14 @@ from tests.zoo.mutants import MUTANTS
 from verify.engine import registry
 
 ALPHA = 1e-5
+
+
+def first_of_each(kind, chosen):
+    return list({kind(specimen): specimen for specimen in reversed(chosen)}.values())[::-1]
+
+
+NAMED = first_of_each(lambda m: m.says, [m for m in MUTANTS if m.says and not m.is_subtle])
+OTHERS = first_of_each(lambda m: m.algorithm, [m for m in MUTANTS if m not in NAMED])
 
 
 def specimens(chosen):
@@ -20,10 +31,10 @@ def conform(specimen, **options):
 
 def test_every_algorithm_has_a_transcription_and_a_mutant():
     assert TRANSCRIPTIONS.keys() == registry.algorithms().keys()
-    assert {mutant.algorithm for mutant in MUTANTS} == registry.algorithms().keys()
+    assert {mutant.algorithm for mutant in NAMED + OTHERS} == registry.algorithms().keys()
 
 
-@specimens(CORRECT)
+@specimens([specimen for specimen in CORRECT if specimen.name != "frame"])
 def test_correct_code_passes(specimen):
     searches = specimen.algorithm in ("memetic", "iterated-vds", "mmas-ls-star")
     is_simple = specimen.algorithm.startswith(("one-plus-one", "rls", "asymmetric", "mmas"))
@@ -32,12 +43,12 @@ def test_correct_code_passes(specimen):
     assert result.verdict == "consistent", result
 
 
-@specimens([mutant for mutant in MUTANTS if mutant.is_subtle or not mutant.says])
+@specimens(OTHERS)
 def test_mutant_is_caught_at_default_settings(specimen):
     assert conform(specimen, explain=False).verdict == "violated"
 
 
-@specimens([mutant for mutant in MUTANTS if mutant.says and not mutant.is_subtle])
+@specimens(NAMED)
 def test_fault_is_named(specimen):
     result = conform(specimen, budget=12_000)
     assert result.verdict == "violated"
