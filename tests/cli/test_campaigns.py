@@ -117,6 +117,26 @@ def test_a_stopped_check_goes_on_where_it_was(tmp_path):
     assert not (out / ".evobounds-saved").exists()
 
 
+def test_ctrl_c_ends_a_command_inside_one_endless_generation():
+    program = (
+        "from verify.cli import main; from verify.engine import stepping as s; "
+        "compile = s.entry_point; "
+        "s.entry_point = lambda *a: lambda *b: compile(*a)(*b) or print('started', flush=True); "
+        "main()"
+    )
+    # The first slice is the start, and the second a search of 5e11 evaluations.
+    arguments = ["iterated-vds", "onemax", "--n", "1000000", "--runs", "1", "--budget", "1e15"]
+    command = [sys.executable, "-c", program, "simulate", *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c) as process:
+        try:
+            assert process.stderr.readline() == b"started\n"
+            time.sleep(0.2)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=60) == 130
+        finally:
+            process.kill()
+
+
 def test_a_dead_process_gets_one_line_and_the_rest_gives_the_same_result(tmp_path):
     campaign = Campaign(tmp_path, 14)
     process = campaign.start("--jobs", "2", "--out", tmp_path / "out")

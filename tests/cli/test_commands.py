@@ -136,6 +136,7 @@ def test_exact(cli, tmp_path):
         ("simulate mmas onemax --n 1", "ants need n >= 2"),
         ("simulate mu-plus-one-ea needle --n 99,1e7 --set mu=1000", "limit of 2^30 bits"),
         ("simulate rls onemax --n 5,6 --runs 1e8", "runs times sizes passes the limit"),
+        ("simulate rls onemax --n 5,6 --runs 1e7 --json", "--json passes its limit"),
         ("show wegener2000/thm6/onemax --set n=3 --set m=1", "unknown symbol"),
         ("exact rls jump --n 5 --set k=6", "k must be a whole number from 1 to 5"),
         ("check wegener2000/thm66", "did you mean 'wegener2000/thm6'"),

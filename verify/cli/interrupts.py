@@ -8,6 +8,8 @@ import time
 
 INTERRUPTED = 130
 _GRACE_SECONDS = 0.6
+_SHOW_CURSOR = b"\x1b[?25h"
+"""A progress bar hides it."""
 
 
 def leave_soon_after_ctrl_c() -> None:
@@ -20,6 +22,8 @@ def leave_soon_after_ctrl_c() -> None:
         while heard.recv(1) != bytes([signal.SIGINT]):
             pass
         time.sleep(_GRACE_SECONDS)
+        if os.isatty(2):
+            os.write(2, _SHOW_CURSOR)
         os._exit(INTERRUPTED)
 
     threading.Thread(target=watch, args=(told,), daemon=True).start()

@@ -9,6 +9,9 @@ from verify.cli import options
 from verify.cli.cluster import workers
 from verify.cli.output import print_json, saving_in, working
 
+MAX_JSON_RUNS = 10**7
+"""JSON is built from Python numbers, which take many times the memory of the runs."""
+
 
 def command(
     algorithm: options.AlgorithmName,
@@ -34,11 +37,14 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Run an algorithm on a problem, and write the runs as CSV."""
-    from verify.simulation import simulate
+    from verify.engine.parameters import items
+    from verify.simulation import RUNS, simulate
 
     chosen: dict[str, Any] = {"runs": runs, "seed": seed, "method": method}
     chosen |= {"budget": budget, "generations": generations}
     chosen |= options.parameters(settings, simulate)
+    if as_json and RUNS.resolve(runs, 0) * len(items(n)) > MAX_JSON_RUNS:
+        raise UsageError(f"--json passes its limit of {MAX_JSON_RUNS:,} runs: write CSV")
     if out and out.is_dir():
         raise UsageError(f"--out names the CSV file, and {out} is a folder")
     resumable = out and (out.is_file() or not out.exists())  # unlike a pipe or a device
