@@ -3,27 +3,23 @@
 import dataclasses
 import os
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 from typing import Any
 
 from bounds import catalog
 from bounds.bound_text import parse_bound
 from bounds.claim import Claim
-from bounds.errors import UsageError, abridged, unknown_name
+from bounds.errors import UsageError
 from bounds.printing import text
-from bounds.statements import Inequality, Order, as_statements
-from bounds.subjects import Runtime, Unit
-from bounds.symbols import T
+from bounds.statements import as_statements
 from verify.checks.finding import Finding, written
 from verify.checks.order import combined
-from verify.data.groups import Group
-from verify.data.table import NAMES
 from verify.engine import registry
 from verify.engine.declarations import Algorithm, Problem
 from verify.engine.workers import Jobs, worker_count
-from verify.fitting import recognition, recorded
-from verify.fitting.applying import Application, NotApplicable, applied
+from verify.fitting import recognition, recorded, selecting
+from verify.fitting.applying import Application
 from verify.fitting.loading import READER_OPTIONS, Loaded
 from verify.fitting.matching import Matcher
 from verify.results import ClaimResult, Evidence, Results, Verdict
@@ -71,10 +67,10 @@ def check_data(
     loaded = Loaded.of(data, {**parameters, "problem": problem})
     if chosen or statements:
         loaded.refuse_overrides()
-    groups = _of_problem(loaded.groups(), problem) if chosen or as_algorithm else []
-    applications = _applications(chosen, groups, loaded) if chosen else []
+    groups = selecting.of_problem(loaded.groups(), problem) if chosen or as_algorithm else []
+    applications = selecting.of_claims(chosen, groups, loaded) if chosen else []
     if statements:
-        applications += _of_bound(statements, loaded, problem, only=not groups)
+        applications += selecting.of_bound(statements, loaded, problem, only=not groups)
     matched = groups if as_algorithm else []
     share = alpha / (len(applications) + len(matched))
     several = len({application.group.title for application in applications}) > 1
@@ -89,94 +85,6 @@ def check_data(
     replay = _replay(data, named, {**given, "claims": claims_file}, parameters)
     results = [dataclasses.replace(result, replay=replay) for result in results]
     return Results(results, seed, alpha, "", version("evobounds"))
-
-
-def _of_problem(groups: list[Group], problem: str | None) -> list[Group]:
-    """`problem` chooses among those that the data name, or names the one that they have."""
-    written = {group.labels.get("problem") for group in groups}
-    if problem is None:
-        return groups
-    known = {name: recognition.problem_named(name) for name in written}
-    if problem in known.values():
-        return [group for group in groups if known[group.labels.get("problem")] == problem]
-    if len(written) > 1 or any(known.values()):
-        listed = abridged(", ".join(sorted(map(str, written))))
-        raise UsageError(
-            f"the data are on {listed}, not {problem}: choose with --where problem=NAME"
-        )
-    return groups
-
-
-def _applications(claims: list[Claim], groups: list[Group], loaded: Loaded) -> list[Application]:
-    """Each claim on the groups that are most surely its subject."""
-    found, reasons = [], []
-    for claim in claims:
-        fitting, others = [], []
-        for group in groups:
-            try:
-                fitting.append(applied(claim, group, loaded))
-            except NotApplicable as reason:
-                reasons.append(f"{claim.id} {reason}")
-                others.append(group.title)
-        surest = max((one.named for one in fitting), default=0)
-        others += [one.group.title for one in fitting if one.named < surest]
-        for one in (one for one in fitting if one.named == surest):
-            one.notes += [f"Not judged by this claim: {abridged(', '.join(others))}."] * bool(
-                others
-            )
-            found.append(one)
-    if not found:
-        more = f" (and {len(reasons) - 1} more reasons)" * (len(set(reasons)) > 1)
-        nearest = min(reasons, key=lambda reason: (" is not about " in reason, ", not " in reason))
-        raise UsageError(f"no claim speaks of these runs: {nearest}{more}")
-    for role, remedy in {"algorithm": "--set algorithm=NAME", "problem": "--problem NAME"}.items():
-        recognise = getattr(recognition, f"{role}_named")
-        unsure = [
-            one for one in found if not recognise(loaded.values(one.group.cells[0]).get(role))
-        ]
-        subjects = {str(getattr(one.subject, role)) for one in unsure}
-        if len(subjects) > 1:
-            raise UsageError(
-                f"these claims differ in their {role}: name one claim, or give {remedy}"
-            )
-        if role == "problem" and len({one.group.labels.get(role) for one in unsure}) > 1:
-            raise UsageError(
-                "the data have several unknown problems: choose with --where problem=NAME"
-            )
-    if unused := sorted({claim.id for claim in claims} - {one.claim.id for one in found}):
-        found[0].notes.append(
-            f"Chosen claims that are not about these runs: {len(unused)}, such as {unused[0]}."
-        )
-    return found
-
-
-def _of_bound(
-    statements: Sequence[Any], loaded: Loaded, problem: str | None, only: bool
-) -> list[Application]:
-    """A bound as a claim on each group, in the data's own unit."""
-    symbols = {one for s in statements for f in s.formulas for one in f.free_symbols} - {T}
-    spelled = loaded.spellings(symbols)
-    statements = [_respelled(statement, spelled) for statement in statements]
-    names = {spelled.get(one, one).name for one in symbols}
-    for name in sorted(names - loaded.names):
-        raise UsageError(f"the bound needs {name}: add that column, or give --set {name}=VALUE")
-    for name in sorted(loaded.options.constants.keys() - {*names, *NAMES, "n"}) if only else ():
-        raise unknown_name("symbol of the bound:", name, names)
-    claim, found = Claim("bound", statement=statements), []
-    for group in _of_problem(loaded.groups(names), problem):
-        points = [loaded.point(cell, names) for cell in group.cells]
-        samples = [cell.times[group.unit] for cell in group.cells]
-        subject = Runtime("", "", Unit(group.unit))
-        found.append(Application(claim, group, subject, 0, list(points), samples))
-    return found
-
-
-def _respelled(statement: Any, spelled: Mapping[Any, Any]) -> Any:
-    if isinstance(statement, Inequality):
-        return Inequality(statement.condition.xreplace(spelled))
-    if isinstance(statement, Order):
-        return dataclasses.replace(statement, growth=statement.formulas[1].xreplace(spelled))
-    return statement
 
 
 def _result(application: Application, alpha: float, several: bool) -> ClaimResult:

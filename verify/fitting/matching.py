@@ -20,7 +20,7 @@ from verify.stats.comparison import Comparison, Reference, compare
 
 RESOLUTION = 0.15
 """Runs agree only if they would have shown a chance of 65% to outlast the algorithm's."""
-MAX_SETTINGS = 200
+MAX_SIZES = 200
 _FIGURES = 3
 
 
@@ -34,8 +34,8 @@ class Matcher:
 
     def result(self, group: Group) -> ClaimResult:
         problem = self._problem(group)
-        if len(group.cells) > MAX_SETTINGS:
-            raise UsageError(f"--as takes at most {MAX_SETTINGS} sizes: choose some with --where")
+        if len(group.cells) > MAX_SIZES:
+            raise UsageError(f"--as takes at most {MAX_SIZES} sizes: choose some with --where")
         found = self._references(group, problem, {})
         result = ClaimResult(
             f"{group.title} as {self.algorithm}",

@@ -56,13 +56,13 @@ class Means:
     def having(self, status: Status) -> list[int]:
         return [i for i, summary in enumerate(self.summaries) if summary.status is status]
 
-    def for_classes(self, first: int = 2) -> classes.Means | None:
+    def for_classes(self, first: int = 2) -> classes.LogMeans | None:
         if self.noise is None:
             return None
         used = (self.sizes >= first) & (self.values > 0)
         relative, floors = self.noise.widened(classes.WRONG_CLASS), (~self.known).astype(float)
         logs = np.log(self.values[used])
-        return classes.Means(self.sizes[used], logs, relative[used], floors[used])
+        return classes.LogMeans(self.sizes[used], logs, relative[used], floors[used])
 
     @cached_property
     def noise(self) -> Noise | None:

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
-from statsmodels.duration.survfunc import SurvfuncRight
 
 from verify.stats.intervals import Floats
 
@@ -211,6 +210,8 @@ class _Shape:
 
     def _is_other_shape(self, times: Times, mean: float, deviation: float, doubt: float) -> bool:
         """A Kolmogorov distance from the Kaplan-Meier curve, as far as most runs were followed."""
+        from statsmodels.duration.survfunc import SurvfuncRight  # slow to load, and seldom needed
+
         solved, unsolved = (_thinned(part, _KEPT / times.runs) for part in times)
         flags = np.r_[np.ones(len(solved)), np.zeros(len(unsolved))]
         curve = SurvfuncRight(np.r_[solved, unsolved], flags)

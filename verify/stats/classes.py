@@ -51,7 +51,7 @@ LAST_RESORT = (GrowthClass(1, 1, exponential=True),)
 
 
 @dataclass(frozen=True)
-class Means:
+class LogMeans:
     sizes: Floats
     """Rising, from 2 or more."""
     logs: Floats
@@ -60,7 +60,7 @@ class Means:
     """One where the value is only a lower bound on the mean, else zero."""
 
 
-def plausible(means: Means) -> list[GrowthClass]:
+def plausible(means: LogMeans) -> list[GrowthClass]:
     """The classes that the data cannot exclude, the best first; none if no class fits."""
     shapes, spare = _shapes(means.sizes), max(int(np.sum(1 - means.floors)) - 1, 1)
     for classes in (CLASSES, LAST_RESORT):
@@ -77,7 +77,7 @@ def plausible(means: Means) -> list[GrowthClass]:
     return []
 
 
-def size_to_exclude(rival: GrowthClass, best: GrowthClass, means: Means) -> float | None:
+def size_to_exclude(rival: GrowthClass, best: GrowthClass, means: LogMeans) -> float | None:
     """How far to go on doubling n, with the last size's noise, to exclude `rival` 9 times of 10."""
     known = means.floors == 0
     sizes, logs, relative = (part[known] for part in (means.sizes, means.logs, means.relative))
@@ -86,17 +86,17 @@ def size_to_exclude(rival: GrowthClass, best: GrowthClass, means: Means) -> floa
     further = np.r_[sizes, np.ceil(sizes[-1] * factor ** np.arange(1.0, 31))]
     noise = np.r_[relative, np.full(30, relative[-1])]
     unseen = np.r_[relative, np.full(30, np.inf)]
-    seen = Means(further, np.r_[logs, np.full(30, logs[-1])], unseen, np.zeros(len(further)))
+    seen = LogMeans(further, np.r_[logs, np.full(30, logs[-1])], unseen, np.zeros(len(further)))
     shapes = _shapes(further)
     curve = _best(best, seen, shapes, sizes[-1])[1]
     for end in range(len(sizes) + 1, len(further) + 1):
-        expected = Means(further[:end], curve[:end], noise[:end], np.zeros(end))
+        expected = LogMeans(further[:end], curve[:end], noise[:end], np.zeros(end))
         if _best(rival, expected, shapes[:, :end], sizes[-1])[0] > needed:
             return float(further[end - 1])
     return None
 
 
-def _margin(one: GrowthClass, other: GrowthClass, means: Means, shapes: Floats) -> float:
+def _margin(one: GrowthClass, other: GrowthClass, means: LogMeans, shapes: Floats) -> float:
     """The misfit by which the true class loses with the chance WRONG_CLASS at most.
 
     Between curves that lie d standard errors apart, it loses by 2dZ - d^2 for a normal Z. That is
@@ -117,7 +117,9 @@ def _shapes(sizes: Floats) -> Floats:
     return np.asarray(np.log1p(np.r_[np.zeros((1, len(sizes))), shares]))
 
 
-def _best(one: GrowthClass, means: Means, shapes: Floats, largest: float) -> tuple[float, Floats]:
+def _best(
+    one: GrowthClass, means: LogMeans, shapes: Floats, largest: float
+) -> tuple[float, Floats]:
     """The least misfit of a class, and the logarithms of the curve that has it."""
     weights = 1 / (means.relative**2 + TOLERANCE**2)
     shares = weights * (1 - means.floors)
