@@ -6,7 +6,7 @@ from bounds.claim import Claim, Control
 from bounds.domains import Sweep, Whole
 from bounds.statements import Limit
 from bounds.subjects import GENERATIONS, Model, Observed, Runtime
-from bounds.symbols import T, X, mu, n, symbols
+from bounds.symbols import T, X, e, mu, n, symbols
 from bounds.terms import Mean, Probability
 
 HALF = Rational(1, 2)
@@ -132,19 +132,20 @@ CLAIMS = [
         about=FITNESS,
         statement=Mean(T).is_exponentially_large(n),
         along=SMALL_POPULATIONS,
-        control=Mean(T).is_exponentially_large(n**2),
+        control=Mean(T).is_exponentially_large(n * log(n) ** 2),
     ),
     Claim(
         "sudholt2008/thm3.2.3/large-population/probability",
-        about=Runtime("mu-plus-one-fitness", "twomax", GENERATIONS, runs=1000),
-        statement=Limit(Probability(T <= 2 ** (2 * n / 5)), "<=", HALF, rate=2 ** (-n / 4)),
-        # Below n = 34, the time is too short for many runs to climb even the right branch.
-        along=[Sweep(n, 16, 34, thorough=40, points=4, multiple=2, mu=n / 2 + 1)],
+        about=Runtime("mu-plus-one-fitness", "twomax", GENERATIONS, runs=2000),
+        statement=_at_most_half_within(e * mu * n * (log(n) + 1) + 2 ** (2 * n / 5)),
+        along=[Sweep(n, 8, 34, thorough=40, points=4, multiple=2, mu=n / 2 + 1)],
         control=Control(
             "Deterministic crowding keeps both branches.",
             about=Runtime(CROWDING, "twomax", GENERATIONS, runs=500),
         ),
-        note="With c = 2/5, and room in the population for every fitness value.",
+        note="With c = 2/5, and room in the population for every fitness value. The horizon "
+        "adds the fitness-level bound for one branch, or runs would have no time to climb even "
+        "the right one at these sizes. That only strengthens the statement.",
     ),
     Claim(
         "sudholt2008/thm3.2.3/large-population/mean",

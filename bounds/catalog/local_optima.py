@@ -211,11 +211,14 @@ _MAXSAT = [
         given=[rate <= HALF],
         statement=Probability(T <= CLIMB + 2 ** (n / 24)).is_exponentially_small(n),
         over=[NEIGHBOURHOODS, DEPTHS, Choice(rate, [HALF, 1 / n])],
-        along=[MAXSAT_SIZES],
+        # At rate 1/2 the exponent's leading term is n/25. The climb in the horizon takes half of
+        # that away at n = 120, and a quarter at n = 150.
+        along=[Sweep(n, 150, 450, multiple=3, points=4, resolution=sqrt(n))],
         control=Control(
             "A rate above 1/2.",
             given=[],
             over=[Choice(depth, [n]), Choice(rate, [Rational(7, 10)])],
+            along=[Sweep(n, 60, 180, multiple=3, points=4, resolution=sqrt(n))],
         ),
         note=f"{MEMETIC_NOTE} {LUCKY_START} At rate 1/2 each mutant is such a start, so c is half "
         "of 1/12. The horizon adds the bound for OneMax, or mutation alone would have no time to "
