@@ -113,7 +113,11 @@ CLAIMS = [
         about=Runtime(EA, "leadingones", GENERATIONS, runs=100),
         statement=Mean(T).is_O(n ** Rational(3, 2)),
         along=[Sweep(n, 32, 1024, thorough=10240)],
-        control=Mean(T).is_O(n * log(n)),
+        control=Control(
+            "Faster by a factor log n, which takes larger n to show.",
+            statement=Mean(T).is_O(n ** Rational(3, 2) / log(n)),
+            along=[Sweep(n, 32, 3251, points=5)],
+        ),
     ),
     Claim(
         "sudholt2008/thm3.1.13",
@@ -126,9 +130,7 @@ CLAIMS = [
             Sweep(n, 20, 320, thorough=1280, points=5, multiple=4, resolution=sqrt(n), c=share)
             for share in (Rational(1, 2), Rational(3, 4))
         ],
-        control=Control(
-            "The bound without a mask.", statement=Mean(T).is_Theta(n ** Rational(3, 2))
-        ),
+        control=Mean(T).is_Theta(n**2 * log(n)),
         note="Each run has its own mask, so the mean is over the mask too.",
     ),
     Claim(
@@ -146,7 +148,7 @@ CLAIMS = [
         "sudholt2008/thm3.1.16/plateau",
         about=Model("asymmetric-from-plateau", [T], ones=ceiling(n / 16)),
         statement=Exponential(T, n),
-        # Below n = 48, 2^(n/2) steps are too few to cross even a level plateau.
+        # Within 2^(n/2) steps, the chance is about 2^-(n/2 + 7), so n must be above 28.
         along=[Sweep(n, 48, 224, thorough=400, points=5, multiple=16, resolution=sqrt(n))],
         control=Exponential(T, n * sqrt(n)),
         note="Runs start at the furthest point at which the proof lets them enter the plateau. "

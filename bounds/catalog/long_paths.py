@@ -1,6 +1,6 @@
 """Long k-paths: their geometry, and the time that the (1+1) EA needs on them."""
 
-from sympy import Eq, sqrt
+from sympy import Eq, log, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Sweep, Whole
@@ -29,7 +29,10 @@ CLAIMS = [
         about=POINTS,
         statement=Eq(distinct, length),
         over=PATHS,
-        control=Control("As if one point came twice.", statement=Eq(distinct, length - 1)),
+        control=Control(
+            "With k points in each bridge, one more than in Definition 4.1.3.",
+            about=Model("long-path-geometry", [length, distinct], n=k * blocks, overshoot=1),
+        ),
     ),
     Claim(
         "sudholt2008/lem4.1.5/near",
@@ -57,7 +60,7 @@ CLAIMS = [
         about=Runtime("one-plus-one-ea", "long-path", GENERATIONS, runs=100),
         statement=Mean(T).is_Omega(length * n),
         along=[Sweep(n, values=[side**2 for side in range(4, 12)], resolution=sqrt(n))],
-        control=Mean(T).is_Omega(length * n * sqrt(n)),
+        control=Mean(T).is_Omega(length * n * log(n)),
         note="On the long k-path with k = sqrt(n), from a uniform start.",
         untested="Other functions with such a path.",
     ),

@@ -99,9 +99,9 @@ CLAIMS = [
         about=Model("asymmetric-flips", [tail]),
         given=[k >= 1],
         statement=tail <= (e / k) ** k,
-        over=[Whole(ones, 0, 80), Whole(zeros, 0, 80), Choice(k, [1, 2, *range(40, 2, -1)])],
+        over=[Whole(ones, 0, 80), Whole(zeros, 0, 80), Whole(k, 1, 40)],
         draws=60,
-        control=tail <= k**-k,
+        control=tail <= (2 / k) ** k,
         note="tail is the chance of k flips or more, which is what the proof bounds.",
     ),
     Claim(
@@ -110,7 +110,7 @@ CLAIMS = [
         statement=Probability(flips >= k) <= (e / k) ** k,
         over=[Whole(n, 8, 32), Choice(start, [0, 1, n, n // 2]), Choice(k, [7, 6, 5, 4, 3])],
         draws=12,
-        control=Probability(flips >= k) <= k**-k,
+        control=Probability(flips >= k) <= (e / k) ** k / 12,
         note=f"{PARENT} Below k = 3, the bound is more than 1.",
     ),
 ]

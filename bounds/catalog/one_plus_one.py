@@ -52,7 +52,7 @@ CLAIMS = [
         statement=Mean(T).is_O(n**3),
         # The wall at 0^n and steps of two shorten the walk by a few n^2, so n starts at 12.
         along=[Sweep(n, 12, 48, points=5, resolution=sqrt(n))],
-        control=Mean(T).is_O(n**2),
+        control=Mean(T).is_O(n ** Rational(5, 2)),
     ),
     Claim(
         "wegener2000/thm5/plateau",

@@ -32,7 +32,7 @@ LONG_ENOUGH = [t >= 16 * log(n) / C_STAR, i >= 1, i <= C_STAR * t / 192]
 # On the first path 1/t dominates, and on the second 1/n.
 STRENGTHS = [Sweep(t, 2**14, 2**24, n=10**10), Sweep(n, 2**8, 2**16, thorough=2**20, t=n**2)]
 
-SHARES = [Rational(percent, 100) for percent in (100, 90, 75, 50, 25, 10, 1)]
+SHARES = [Rational(percent, 100) for percent in (100, 90, 75, 25, 10, 1, 50)]
 
 BELOW = "mean is E(X), and below is Pr(X <= (1 - delta) E(X)), for generated variables."
 CLOSEST = "ahead and behind are the two probabilities, at the threshold where their odds are worst."
@@ -110,8 +110,8 @@ CLAIMS = [
         about=Model("sum-of-bits", [mean, below]),
         given=[delta > 0, delta <= 1],
         statement=below <= exp(-mean * delta**2 / 2),
-        over=[Whole(n, 1, 300, thorough=1200), Instances(), Choice(delta, SHARES)],
-        control=below <= exp(-3 * mean * delta**2 / 2),
+        over=[Whole(n, 1, 2400), Instances(), Choice(delta, SHARES)],
+        control=below <= exp(-3 * mean * delta**2 / 4),
         note=BELOW,
     ),
     Claim(

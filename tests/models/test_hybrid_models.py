@@ -16,7 +16,7 @@ from tests.reference.running import ALPHA
 from verify.engine.long_paths import new_long_path, points_at
 from verify.models.counts import hitchhiking
 from verify.models.declaration import calculations
-from verify.models.long_paths import race_generation
+from verify.models.races import race_generation
 from verify.models.sums import Steps, SumOfSteps
 
 RUNS = 40_000
