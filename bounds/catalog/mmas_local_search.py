@@ -4,7 +4,6 @@ from sympy import Rational, ceiling, floor, log, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Real, Sweep, Whole
-from bounds.statements import Order, Scale
 from bounds.subjects import GENERATIONS, Model, Observed, Runtime
 from bounds.symbols import T, X, e, n, rho, symbols
 from bounds.terms import Mean, Probability, Quantile
@@ -36,10 +35,6 @@ def _near_peak(algorithm: str, budget: object) -> Observed:
     return Observed("chance-of-ones", algorithm, "sp-trap", within=(0, 1), runs=36, **settings)
 
 
-def _is_small(quantity: object) -> Order:
-    return Order(quantity, "Omega", n, Scale.NEGATIVE_EXPONENT)
-
-
 CLAIMS = [
     Claim(
         "sudholt2008/thm5.3.1/probability",
@@ -67,7 +62,7 @@ CLAIMS = [
     Claim(
         "sudholt2008/lem5.3.2",
         about=_three_quarters(2 * n / 3),
-        statement=_is_small(Quantile(X, Rational(3, 4))),
+        statement=Quantile(X, Rational(3, 4)).is_exponentially_small(n),
         along=[
             Sweep(n, 48, 192, thorough=768, points=4, multiple=12, resolution=sqrt(n), rho=SLOW)
         ],
@@ -148,7 +143,7 @@ CLAIMS = [
         "sudholt2008/thm5.3.5",
         about=_near_peak("mmas-ls-star", (2 + log(n)) / rho),
         given=[rho <= SLOW],
-        statement=_is_small(Quantile(X, Rational(3, 4))),
+        statement=Quantile(X, Rational(3, 4)).is_exponentially_small(n),
         along=[Sweep(n, 32, 96, thorough=512, points=4, multiple=4, resolution=sqrt(n), rho=SLOW)],
         control=Control(
             "MMAS*, which follows the path.",

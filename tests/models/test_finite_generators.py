@@ -16,6 +16,12 @@ def test_a_sum_of_coins_is_binomial():
     assert (total.mean, total.variance) == (1, Fraction(2, 3))
 
 
+@pytest.mark.parametrize("chances", [(1, Fraction(1, 3)), (Fraction(4, 3), Fraction(-1, 3))])
+def test_chances_must_be_a_distribution(chances):
+    with pytest.raises(ValueError, match="not a distribution"):
+        Distribution.of(enumerate(chances))
+
+
 @pytest.mark.parametrize("size", [1, 2, 3, 8])
 def test_distributions_keep_their_size_and_sign(size):
     for instance in range(24):

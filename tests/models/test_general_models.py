@@ -12,6 +12,7 @@ import verify
 from verify.models import asymmetric, events, level_bounds, processes
 from verify.models.distributions import Distribution, Successes, random_coins
 from verify.models.markov import FiniteChain
+from verify.models.mutation import ones_after_mutation
 
 
 @pytest.mark.parametrize("instance", range(6))
@@ -19,7 +20,18 @@ def test_successes_agree_with_adding_one_coin_at_a_time(instance):
     chances = random_coins(15, instance)
     total = sum(map(Distribution.coin, chances), Distribution.coin(0))
     law = Successes.of(chances)
-    assert all(law.chance(k.__eq__) == total.chances.get(k, 0) for k in range(16))
+    assert law.mean == total.mean
+    for count in (Fraction(halves, 2) for halves in range(-4, 35)):
+        assert law.at_most(count) == total.expect(count.__ge__)
+        assert law.at_least(count) == total.expect(count.__le__)
+
+
+@pytest.mark.parametrize(("down", "up"), [(0, 1), (0.5, 0.5), (1 / 900, 0.3)])
+def test_the_ones_after_mutation_are_two_binomial_counts(down, up):
+    kept = stats.binom.pmf(np.arange(400, -1, -1), 400, down)
+    expected = np.convolve(kept, stats.binom.pmf(np.arange(501), 500, up))
+    found = ones_after_mutation(900, 400, down, up)
+    assert found == pytest.approx(expected, rel=1e-10, abs=1e-250)
 
 
 def test_coupons_agree_with_the_chain_of_missing_ones():

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import mpmath
 import numpy as np
-from scipy.special import gammaln, logsumexp
+from scipy.special import logsumexp
 
 from bounds.errors import UsageError
 from verify.chains.chain import NoChain
@@ -18,6 +18,7 @@ from verify.chains.law import HittingTime
 from verify.engine.interfaces import Floats
 from verify.engine.problems.path_regions import region_margin
 from verify.models.declaration import Calculation
+from verify.models.mutation import log_binomials
 
 MAX_ENTRIES = 5 * 10**7
 _TINY = -30.0
@@ -81,10 +82,6 @@ def _chances_to_differ(n: int, rho: float, width: int) -> Floats:
     return np.maximum(0.5 * (1 - float(rho)) ** np.arange(updates + 1.0), 1 / n)
 
 
-def _log_binomials(n: int, k: Any) -> Floats:
-    return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
-
-
 def strict_ant_on_needle(n: int, rho: float, k: int) -> dict[str, Any]:
     """The generations until MMAS* sets k of its n bits to 1, if nothing else is an improvement."""
     differing, wrong = _chances_to_differ(n, rho, k + 1), np.arange(k + 1.0)[:, None]
@@ -92,7 +89,7 @@ def strict_ant_on_needle(n: int, rho: float, k: int) -> dict[str, Any]:
     log_hits[:, 0] = np.where(wrong[:, 0] == 0, 0.0, -np.inf)  # the first ant decides the row
     with np.errstate(divide="ignore"):
         log_misses = np.log(-np.expm1(log_hits))
-    log_shares = _log_binomials(k, wrong[:, 0]) - k * math.log(2)
+    log_shares = log_binomials(k, wrong[:, 0]) - k * math.log(2)
     return {"T": FirstSuccess(log_shares, log_hits, log_misses)}
 
 
@@ -105,7 +102,7 @@ def ant_in_region(n: int, rho: float, gamma: float) -> dict[str, Any]:
     margin, zeros = region_margin(n, gamma), np.arange(n + 1)
     if 4 * margin > n:
         raise UsageError(f"sp-target has no target at n = {n} with gamma = {gamma}")
-    log_points = _log_binomials(n, zeros)
+    log_points = log_binomials(n, zeros)
     possible = (zeros >= margin) & (4 * zeros <= n)
     log_near = np.where(possible, log_points[margin - 1] - log_points, 0.0)
     differing = _chances_to_differ(n, rho, n + 1)[:, None]

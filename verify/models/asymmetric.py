@@ -13,10 +13,10 @@ from verify.chains.chain import from_matrix
 from verify.chains.law import HittingTime
 from verify.engine.asymmetric_mutation import rates_by_ones
 from verify.engine.declarations import Walk
-from verify.engine.interfaces import Floats
 from verify.engine.setting import Setting
 from verify.models.declaration import Calculation
 from verify.models.distributions import Successes
+from verify.models.mutation import ones_after_mutation
 from verify.simulation import plan_runs
 
 ALGORITHM = "asymmetric-ea"
@@ -27,7 +27,7 @@ _REACH = 30
 def flip_tail(ones: int, zeros: int, k: int) -> dict[str, Any]:
     """The chance that a mutation flips at least k bits."""
     chances = [Fraction(1, 2 * size) for size in (ones, zeros) for _ in range(size)]
-    return {"tail": Successes.of(chances).chance(lambda flips: flips >= k)}
+    return {"tail": Successes.of(chances).at_least(k)}
 
 
 def capped_onemax(n: int) -> dict[str, Any]:
@@ -46,25 +46,14 @@ def masked_needle(n: int, k: int) -> dict[str, Any]:
     states = list(itertools.product(range(n - k + 1), range(k + 1)))
     rows = [
         np.kron(
-            _next_ones(n - k, a, up[a + b], down[a + b]), _next_ones(k, b, up[a + b], down[a + b])
+            ones_after_mutation(n - k, a, down[a + b], up[a + b]),
+            ones_after_mutation(k, b, down[a + b], up[a + b]),
         )
         for a, b in states
     ]
     start = np.kron(*(binom.pmf(np.arange(size + 1), size, 0.5) for size in (n - k, k)))
     goal = np.array([state == (n - k, 0) for state in states])
     return {"T": HittingTime(from_matrix(np.array(rows), start, goal))}
-
-
-def _next_ones(size: int, ones: int, up: float, down: float) -> Floats:
-    """The law of the number of ones among `size` bits after a mutation."""
-    return np.convolve(_flips(ones, down)[::-1], _flips(size - ones, up))
-
-
-def _flips(size: int, rate: float) -> Floats:
-    chances = np.zeros(size + 1)
-    for count in range(min(size, _REACH) + 1):
-        chances[count] = math.comb(size, count) * rate**count * (1 - rate) ** (size - count)
-    return chances
 
 
 def random_masks(

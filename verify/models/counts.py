@@ -16,6 +16,7 @@ from bounds.errors import UsageError
 from verify.engine.interfaces import Floats, Integers
 from verify.engine.setting import Setting
 from verify.models.declaration import Calculation
+from verify.models.mutation import ones_after_mutation
 
 MAX_COUNTS = 10**6
 
@@ -56,11 +57,7 @@ class Classes:
         """The transition matrix of standard bit mutation. Chances below 1e-308 become 0."""
         rows = np.ones((len(self.counts), 1))
         for size, ones in zip(self.sizes, self.counts.T, strict=True):
-            trials = np.arange(size + 1)
-            pmf = stats.binom.pmf(trials, trials[:, None], rate)
-            group = np.array(
-                [np.convolve(pmf[i, i::-1], pmf[size - i])[: size + 1] for i in trials]
-            )
+            group = np.array([ones_after_mutation(size, i, rate) for i in range(size + 1)])
             rows = (rows[:, :, None] * group[ones][:, None, :]).reshape(len(rows), -1)
         members = np.arange(self.class_of.size), self.class_of.ravel()
         return np.asarray(rows @ sparse.csr_array((np.ones(self.class_of.size), members)))

@@ -4,7 +4,8 @@ Instances take turns among families, and every sixth starts again with the most 
 is where inequalities are tight, so a control must fail there.
 """
 
-from collections import Counter, defaultdict
+import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -24,12 +25,15 @@ class Distribution:
     @staticmethod
     def of(pairs: Iterable[tuple[Exact, Exact]]) -> "Distribution":
         """From values and their chances. A value may come twice, or with chance 0."""
-        chances: dict[Exact, Fraction] = defaultdict(Fraction)
-        for value, chance in pairs:
-            chances[value] += chance
-        if sum(chances.values()) != 1 or min(chances.values()) < 0:
-            raise ValueError(f"not a distribution: {dict(chances)}")
-        return Distribution({value: chances[value] for value in sorted(chances) if chances[value]})
+        listed = list(pairs)
+        # Whole numbers over one denominator add up far faster than fractions do.
+        whole = math.lcm(*(chance.denominator for _, chance in listed))
+        weights: dict[Exact, int] = {}
+        for value, chance in listed:
+            weights[value] = weights.get(value, 0) + chance.numerator * whole // chance.denominator
+        if sum(weights.values()) != whole or min(weights.values()) < 0:
+            raise ValueError(f"not a distribution: {listed}")
+        return Distribution({v: Fraction(w, whole) for v, w in sorted(weights.items()) if w})
 
     @staticmethod
     def coin(chance: Exact, high: Exact = 1, low: Exact = 0) -> "Distribution":
@@ -127,8 +131,8 @@ class Successes:
     @staticmethod
     def of(chances: Sequence[Fraction]) -> "Successes":
         weights = np.ones(1, object)
-        for chance, count in Counter(chances).items():
-            yes, no = chance.numerator, chance.denominator - chance.numerator
+        for (yes, whole), count in Counter(map(Fraction.as_integer_ratio, chances)).items():
+            no = whole - yes
             if no == 0:
                 row = [0] * count + [1]
             else:
@@ -138,6 +142,12 @@ class Successes:
             weights = np.convolve(weights, np.array(row, object))
         return Successes(weights.tolist())
 
-    def chance(self, event: Callable[[int], bool]) -> Fraction:
-        inside = (weight for count, weight in enumerate(self.weights) if event(count))
-        return Fraction(sum(inside), sum(self.weights))
+    @property
+    def mean(self) -> Fraction:
+        return Fraction(sum(i * weight for i, weight in enumerate(self.weights)), sum(self.weights))
+
+    def at_most(self, count: Exact) -> Fraction:
+        return Fraction(sum(self.weights[: max(math.floor(count) + 1, 0)]), sum(self.weights))
+
+    def at_least(self, count: Exact) -> Fraction:
+        return 1 - self.at_most(math.ceil(count) - 1)

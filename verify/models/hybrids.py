@@ -5,6 +5,7 @@ An optimum that any of them evaluates is also taken, so it is enough to follow t
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import mpmath
@@ -87,9 +88,15 @@ def _variable_depth_search(classes: Classes, distances: tuple[int, ...]) -> Floa
         share = (lead >= 0) / rows[:, 2]
         rows = np.r_[rows, np.column_stack([rows[:, 0], reached, rows[:, 2:]])]
         chances = np.r_[chances * (1 - share), chances * share]
-        rows, merged = np.unique(rows[chances > 0], axis=0, return_inverse=True)
-        chances = np.asarray(np.bincount(merged, chances[chances > 0]), float)
+        rows, chances = _distinct(rows[chances > 0], chances[chances > 0])
     return result
+
+
+def _distinct(rows: Integers, chances: Floats) -> tuple[Integers, Floats]:
+    """Each row once, with its total chance. `np.unique` sorts whole rows, which is far slower."""
+    order = np.lexsort(rows.T)
+    firsts = np.flatnonzero(np.diff(rows[order], axis=0, prepend=-1).any(axis=1))
+    return rows[order[firsts]], np.add.reduceat(chances[order], firsts)
 
 
 def _iterated_vds(problem: str, n: int, rate: Any, neighbourhood: Any = 1) -> dict[str, Any]:
@@ -120,13 +127,19 @@ class Annealing:
     start: Floats
     schedule: Schedule
 
+    @cached_property
+    def _changes(self) -> Floats:
+        """Of the fitness by each move, with gains counted as 0."""
+        return np.minimum(self.classes.values[self.targets] - self.classes.values[:, None], 0.0)
+
     def chances(self, t: int) -> Floats:
         """Of proposing and accepting each move in step t."""
-        losses = self.classes.values[:, None] - self.classes.values[self.targets]
         with np.errstate(all="ignore"):
             temperature = formula_at(self.schedule, float(t))
-            accepted = np.exp(-losses / temperature) if temperature > 0 else 0.0
-        return self.proposals * np.where(losses > 0, accepted, 1.0)
+            accepted = (
+                np.exp(self._changes / temperature) if temperature > 0 else self._changes == 0
+            )
+        return np.asarray(self.proposals * accepted)
 
     def tails(self, times: Sequence[int]) -> list[tuple[mpmath.mpf, mpmath.mpf]]:
         if max(times) > MAX_COOLING_STEPS:

@@ -8,13 +8,14 @@ import numpy as np
 
 from verify.chains.chain import NoChain, from_matrix
 from verify.chains.law import HittingTime
+from verify.chains.lumping import all_points
 from verify.chains.moments import moments
 from verify.engine.setting import Setting
 from verify.models.declaration import Calculation
+from verify.models.mutation import ones_after_mutation
 from verify.models.population_chains import (
     Kinds,
     check_states,
-    ones_after_mutation,
     plus_selection,
     population_chain,
 )
@@ -27,8 +28,7 @@ def generated_kinds(n: int, instance: int) -> Kinds:
     if n > MAX_BITS:
         raise NoChain(f"the chain of all populations needs n <= {MAX_BITS}")
     landscape = Setting.of("rls", "random-function", n, {"instance": instance}).landscape
-    points = (np.arange(2**n)[:, None] >> np.arange(n) & 1).astype(np.uint8)
-    return Kinds.by_point([landscape.fitness(x) for x in points])
+    return Kinds.by_point([landscape.fitness(x) for x in all_points(n)])
 
 
 def fitness_levels(n: int, mu: int, lam: int, instance: int) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from scipy.stats import binom
 
 from verify.chains.chain import Chain, NoChain, assemble
 from verify.engine.interfaces import Floats
+from verify.models.mutation import ones_after_mutation
 
 State = TypeVar("State", bound=Hashable)
 Multiset = tuple[int, ...]
@@ -59,12 +60,6 @@ def explored(
 def check_states(count: int) -> None:
     if count > MAX_STATES:
         raise NoChain(f"a population's chain passes the limit of {MAX_STATES:,} states")
-
-
-def ones_after_mutation(bits: int, ones: int, rate: float) -> Floats:
-    """The law of the number of ones among `bits` bits, of which `ones` were set."""
-    lost = binom.pmf(np.arange(ones, -1, -1), ones, rate)
-    return np.convolve(lost, binom.pmf(np.arange(bits - ones + 1), bits - ones, rate))
 
 
 @dataclass(frozen=True)

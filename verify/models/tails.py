@@ -11,6 +11,7 @@ from verify.models.distributions import (
     random_chance,
     random_coins,
     random_distribution,
+    random_weights,
     stream,
 )
 
@@ -46,15 +47,15 @@ def deviation_tail(size: int, instance: int, index: int) -> dict[str, Any]:
 
 def sum_of_bits(n: int, instance: int, delta: Exact, c: Exact = 1) -> dict[str, Any]:
     """Pr(X >= (1 + delta) mu), Pr(X > (1 + delta) mu) and Pr(X <= (1 - delta) mu); mu = c E(X)."""
-    chances = random_coins(n, instance)
-    law, mean = Successes.of(chances), sum(chances)
+    law = Successes.of(random_coins(n, instance))
+    mean = law.mean
     high, low = (1 + delta) * c * mean, (1 - delta) * c * mean
     return {
         "mean": mean,
         "mu": c * mean,
-        "above": law.chance(lambda count: count >= high),
-        "beyond": law.chance(lambda count: count > high),
-        "below": law.chance(lambda count: count <= low),
+        "above": law.at_least(high),
+        "beyond": 1 - law.at_most(high),
+        "below": law.at_most(low),
     }
 
 
@@ -76,6 +77,20 @@ def bounded_sum(n: int, instance: int, share: Exact, sign: int) -> dict[str, Any
             term = Distribution.mixture([(term, weight), (extra, 1 - weight)])
         total, squares = total + term, squares + width**2
     return {"squares": squares, **_far_tail(total, share, sign)}
+
+
+def shortfall(n: int, b: Exact, instance: int, delta: Exact) -> dict[str, Any]:
+    """E(X) and Pr(X <= (1 - delta) E(X)) for a sum of n independent variables in [0, b].
+
+    Families: 0 or b with equal chances; with any chances; any multiples of b/4.
+    """
+    random, family = stream("shortfall", n, instance), instance % 3
+    values = [b * Fraction(i, 4) for i in (range(5) if family == 2 else (0, 4))]
+    law = Distribution.coin(1, 0)
+    for _ in range(n):
+        weights = random_weights(len(values), random) if family else [Fraction(1, 2)] * 2
+        law += Distribution.of(zip(values, weights, strict=True))
+    return {"mean": law.mean, "below": law.expect(lambda value: value <= (1 - delta) * law.mean)}
 
 
 def exposed_function(n: int, instance: int, share: Exact, sign: int) -> dict[str, Any]:
@@ -113,5 +128,6 @@ MODELS = [
     Calculation("deviation-tail", deviation_tail),
     Calculation("sum-of-bits", sum_of_bits),
     Calculation("bounded-sum", bounded_sum),
+    Calculation("shortfall", shortfall),
     Calculation("exposed-function", exposed_function),
 ]

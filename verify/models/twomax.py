@@ -13,6 +13,7 @@ from verify.chains.chain import NoChain
 from verify.chains.law import HittingTime
 from verify.engine.problems.twomax import twomax_by_ones
 from verify.models.declaration import Calculation
+from verify.models.mutation import ones_after_mutation
 from verify.models.population_chains import (
     Kinds,
     Multiset,
@@ -21,7 +22,6 @@ from verify.models.population_chains import (
     explored,
     fitness_diversity,
     merged,
-    ones_after_mutation,
     plus_selection,
     population_chain,
 )
