@@ -105,7 +105,7 @@ VARIED = Results(
             "paper/quadratic",
             latex=r"\mathrm{E}\left[T\right] \leq e n^{2}\text{ and }n < \frac{1}{\rho}",
             source="Author (2000), Theorem 1",
-            about=["T: the generations of rls on leadingones"],
+            about=["T: the generations of rls on leadingones", "X: " + "a long account " * 9],
             given=["n >= 2"],
             assumptions=["The tail is light."],
             untested="Odd sizes.",

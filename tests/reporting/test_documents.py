@@ -1,4 +1,6 @@
 import re
+import shutil
+import subprocess
 from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -7,13 +9,13 @@ import pytest
 from markdown_it import MarkdownIt
 
 import bounds
-from tests.reporting.samples import PRINTED, VARIED, everywhere, result
+from tests.reporting.samples import PRINTED, VARIED, bound_series, everywhere, result, sampled_row
 from verify.reporting import escaping, markdown
 from verify.reporting.figures import illustrated
 from verify.reporting.junit import junit
 from verify.reporting.latex import all_tables
 from verify.reporting.page import page
-from verify.reporting.typesetting import is_plain_math, mathml
+from verify.reporting.typesetting import is_plain_math, mathml, pretty
 from verify.results import Results, Verdict
 
 AWKWARD = '<u>"*a*|[b](c)`d`&lt;$\\input{f}%#~_]]>'
@@ -121,6 +123,37 @@ def test_every_claim_of_the_catalogue_is_typeset():
 
 def test_latex_writes_numbers_as_mathematics():
     assert r"$1.3\times10^{743}$ & $1.4\times10^{743}$ & $0.9286$" in all_tables(VARIED)
+
+
+def test_latex_moves_what_does_not_vary_into_the_caption():
+    assert r"runs = 200.} \\" + "\n" + r"\toprule n & measured & low" in all_tables(VARIED)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
+def test_latex_tables_compile_and_fit_the_line(tmp_path):
+    parameters = {"f": "random-unimodal", "instance": "95", "mask": "0101 " * 9, "n": "1024"}
+    rows = [
+        replace(sampled_row(n, 1e7 * n, bound=3e9, fitted=2e8), parameters=settings)
+        for n, settings in ((1, parameters), (2, dict.fromkeys(parameters, "1")))
+    ]
+    body = all_tables(Results([*VARIED, result("wide", series=[bound_series(rows)])]))
+    opening = r"\documentclass{article}\usepackage{amsmath,amssymb,array,booktabs,longtable}"
+    (tmp_path / "a.tex").write_text(rf"{opening}\begin{{document}}{body}\end{{document}}")
+    command = ["pdflatex", "-interaction=batchmode", "-draftmode", "a.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert r"Overfull \hbox" not in (tmp_path / "a.log").read_text(errors="replace")
+
+
+def test_a_correction_is_not_taken_for_the_printed_statement():
+    erratum = Results([VARIED["paper/misprint"]])
+    for text in (as_page(erratum).text, as_markdown(erratum).text):
+        assert re.search(r"As corrected:\s*E\[T\] <= e\*n\^2", text)
+        assert re.search(r"As printed:?\s*E\[T\] <= n\^2/2", text)
+    assert "As corrected:" in all_tables(erratum)
+
+
+def test_signs_replace_symbols_and_leave_names():
+    assert pretty("f = mu-plus-one-ea, -mu*X_0^2.") == "f = mu-plus-one-ea, -μ·X₀²."
 
 
 def test_names_that_look_alike_get_files_of_their_own():

@@ -66,10 +66,52 @@ def test_the_lower_panel_compares_with_the_bound_or_the_fit():
     assert (difference.y_label, heights(difference.layers[0])) == ("difference", [-2])
 
 
-def test_a_bound_that_depends_on_more_than_x_is_not_joined():
-    scattered = bound_series([exact_row(n, 1.0, b) for n, b in [(1, 5.0), (2, 2.0), (3, 9.0)]])
-    assert plot_of(scattered).panels[0].layers[-1].role == "marks"
-    assert plot_of(QUADRATIC).panels[0].layers[-1].role == "bound"
+def test_a_bound_that_depends_on_more_than_x_becomes_the_axis():
+    plot = plot_of(bound_series([exact_row(n, n, b) for n, b in [(1, 5.0), (2, 2.0), (3, 9.0)]]))
+    data, diagonal = ([point[:2] for point in layer.points] for layer in plot.panels[0].layers)
+    assert (plot.x_label, data) == ("e·n²", [(5, 1), (2, 2), (9, 3)])
+    assert diagonal == [(2, 2), (5, 5), (9, 9)]
+    assert plot_of(QUADRATIC).x_label == "n"
+
+
+@pytest.mark.parametrize(("factor", "drawn"), [(1.2, True), (3, False), (1e-40, False)])
+def test_a_fit_far_from_the_data_is_left_out_and_the_caption_says_so(factor, drawn):
+    rows = [replace(row, fitted=factor * row.measured) for row in QUADRATIC.rows]
+    plot = plot_of(bound_series(rows, relation="O"))
+    assert ("fit" in texts(plot), "not drawn" in plot.caption) == (drawn, not drawn)
+
+
+def test_what_paths_have_in_common_goes_into_the_caption():
+    paths = [replace(QUADRATIC, title=f"rho = 1/n, k = {k}") for k in (1, 2)]
+    (plot,) = plots.of_result(result("a", series=paths))
+    assert plot.caption.startswith("\N{GREEK SMALL LETTER RHO} = 1/n: ")
+    assert {"k = 1", "k = 2"} <= set(texts(plot))
+
+
+def test_a_long_quantity_is_named_on_its_axis():
+    label = "the chance that a run takes more than its budget"
+    paths = [replace(QUADRATIC, title=f"k = {k}", measured_label=label) for k in (1, 2)]
+    assert label in " ".join(texts(*plots.of_result(result("a", series=paths))))
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ([162], "162"),
+        ([0, 9], "0 2 4 6 8"),
+        ([0, 120_000], "0 5x10⁴ 10⁵"),
+        ([1, 1000], "1 10 100 1000"),
+        ([50, 200_000], "10² 10³ 10⁴ 10⁵"),
+    ],
+)
+def test_an_axis_has_enough_ticks_in_one_notation(values, labels):
+    found = [label for _, label in Scale(map(mpmath.mpf, values)).ticks(4)]
+    assert " ".join(found) == labels.replace("x", "\N{MULTIPLICATION SIGN}")
+
+
+def test_a_negative_value_does_not_flatten_huge_ones():
+    assert Scale(map(mpmath.mpf, ["-3", "10", "1e500"])).is_log
+    assert not Scale(map(mpmath.mpf, ["-3", "1e-17", "10"])).is_log
 
 
 def test_paths_share_figures_and_none_is_lost():

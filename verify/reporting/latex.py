@@ -5,28 +5,31 @@ from collections.abc import Iterator, Sequence
 
 from verify.reporting import tables, wording
 from verify.reporting.escaping import latex as text
-from verify.reporting.tables import Table
+from verify.reporting.tables import Column, Table
 from verify.reporting.typesetting import clauses
 from verify.results import ClaimResult, Results, SeriesKind
 
-_LONG_CELL = 32
+_LONG_CELL = 14
+_SIZES = {r"\small": 72, r"\footnotesize": 78, r"\scriptsize": 83, r"\tiny": 97}
+"""Each with the characters that fit on a line of the class `article`."""
 
 
 def all_tables(results: Results) -> str:
     opening = (
         f"% {wording.SIGNATURE}. Needs \\usepackage{{amsmath,amssymb,array,booktabs,longtable}}."
     )
-    rows = [
-        [text(result.id), _formula(result.latex, result.statement), result.verdict, result.evidence]
-        for result in results
-    ]
-    names, layout = (
-        ["claim", "statement", "verdict", "evidence"],
-        _wrapped(0.26) + _wrapped(0.42) + "ll",
-    )
-    verdicts = _longtable(f"{text(results.title)}: {results.tally}.", layout, names, rows)
+    # A formula that cannot break then runs into the margin, and not over another column.
+    names = ["claim", "verdict", "evidence", "statement"]
+    layout = _wrapped(0.24) + "ll" + _wrapped(0.48)
+    rows = [[text(one.id), one.verdict, one.evidence, _statement(one)] for one in results]
+    caption = f"{text(results.title)}: {results.tally}."
+    verdicts = _longtable(caption, layout, names, rows, r"\footnotesize")
     others = (table for result in results for table in _of_result(result))
     return "\n\n".join([opening, verdicts, *others]) + "\n"
+
+
+def _statement(result: ClaimResult) -> str:
+    return f"{wording.statement_label(result)} {_formula(result.latex, result.statement)}".strip()
 
 
 def _of_result(result: ClaimResult) -> Iterator[str]:
@@ -40,19 +43,46 @@ def _of_result(result: ClaimResult) -> Iterator[str]:
 
 
 def _table(title: str, table: Table) -> str:
-    long = [any(len(cell) > _LONG_CELL for cell in column.cells) for column in table.columns]
+    """A longtable cannot be scaled, so it sheds columns, wraps text and takes a size that fits."""
+    fixed = [column for column in table.columns if _is_fixed(column)]
+    columns = [column for column in table.columns if column not in fixed] or table.columns
+    widths = [_width(column) for column in columns]
+    long = [not c.numeric and width > _LONG_CELL for c, width in zip(columns, widths, strict=True)]
+    taken = sum(2 + width * (not wraps) for width, wraps in zip(widths, long, strict=True))
+    needed = taken + _LONG_CELL * sum(long)
+    size = next((size for size in _SIZES if needed <= _SIZES[size]), r"\tiny")
+    share = max((1 - taken / _SIZES[size]) / max(sum(long), 1), 0.1)
     layout = "".join(
-        "r" if column.numeric else _wrapped(0.5 / sum(long)) if is_long else "l"
-        for column, is_long in zip(table.columns, long, strict=True)
+        "r" if column.numeric else _wrapped(share) if wraps else "l"
+        for column, wraps in zip(columns, long, strict=True)
     )
-    rows = [[_number(cell) if numeric else text(cell) for cell, numeric in r] for r in table.rows]
-    names = [text(column.name) for column in table.columns]
-    return _longtable(f"{title}. {text(table.caption)}", layout or "l", names, rows)
+    cells = table._replace(columns=columns).rows
+    rows = [[_number(cell) if numeric else text(cell) for cell, numeric in row] for row in cells]
+    settings = ", ".join(f"{column.name} = {column.cells[0]}" for column in fixed)
+    caption = ". ".join(filter(None, [table.caption.removesuffix("."), settings]))
+    names = [text(column.name) for column in columns]
+    return _longtable(f"{title}. {text(caption)}.", layout or "l", names, rows, size)
 
 
-def _longtable(caption: str, layout: str, names: list[str], rows: Sequence[list[str]]) -> str:
+def _is_fixed(column: Column) -> bool:
+    is_setting = column.name == "runs" or (column.name != "" and not column.numeric)
+    return is_setting and len(column.cells) > 1 and len(set(column.cells)) == 1
+
+
+def _width(column: Column) -> int:
+    """In digits. A power of ten is wider in print than as 1e+20."""
+    cells = (len(cell) + (column.numeric and "e" in cell) for cell in column.cells)
+    return max([len(column.name), *cells])
+
+
+def _longtable(
+    caption: str, layout: str, names: list[str], rows: Sequence[list[str]], size: str
+) -> str:
     head = rf"\toprule {' & '.join(names)} \\ \midrule"
-    lines = [rf"{{\small\begin{{longtable}}{{{layout}}}", rf"\caption[]{{{caption}}} \\"]
+    lines = [
+        rf"{{{size}\setlength{{\tabcolsep}}{{0.45em}}\begin{{longtable}}{{@{{}}{layout}@{{}}}}"
+    ]
+    lines += [rf"\caption[]{{{caption}}} \\"]
     lines += [rf"{head} \endfirsthead", rf"{head} \endhead"]
     lines += [" & ".join(row) + r" \\" for row in rows]
     return "\n".join([*lines, r"\bottomrule", r"\end{longtable}}"])

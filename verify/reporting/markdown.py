@@ -49,7 +49,7 @@ def _overview(results: Sequence[ClaimResult], names: Sequence[str]) -> str:
     rows = [["Verdict", "Claim", "Statement", "Evidence", "Control"], ["---"] * 5]
     for result, name in zip(results, names, strict=True):
         verdict = f"**{result.verdict}**" if wording.needs_attention(result) else result.verdict
-        statement = text(one_line(result.statement, 160))
+        statement = text(one_line(f"{wording.statement_label(result)} {result.statement}", 160))
         rows.append([verdict, name, statement, result.evidence, wording.control_status(result)])
     controlled = any(result.control for result in results)
     return _grid(row if controlled else row[:-1] for row in rows)
@@ -59,6 +59,7 @@ def _section(section: Section) -> Iterator[str]:
     result = section.result
     yield f'## <a id="{section.anchor}"></a>{text(result.id)}'
     yield f"**{result.verdict}** · {text(wording.origin(result))}"
+    yield wording.statement_label(result)
     yield fenced(result.latex, "math") if is_plain_math(result.latex) else text(result.statement)
     yield text(result.summary)
     yield from map(_table, tables.in_place_of_figures(result))
@@ -68,10 +69,12 @@ def _section(section: Section) -> Iterator[str]:
         line = f"{model}, with {', '.join(wording.constants(fit))}. {wording.adequacy(fit)}"
         facts.setdefault("Fit", [wording.FIT_INTERVALS]).insert(-1, line)
     if result.control:
-        facts["Control"] = [result.control.statement, wording.control_account(result)]
+        account = [result.control.statement, wording.control_account(result)]
+        facts[wording.control_label(result)] = account
     yield "\n".join(f"- **{name}:** {'<br>'.join(map(text, facts[name]))}" for name in facts)
-    for figure in section.figures:
-        yield f"![Figure]({figure.stem}.svg)<br>{text(figure.caption)}"
+    for number, figure in enumerate(section.figures, 1):
+        name = f"Figure {number} of {text(result.id)}"
+        yield f"![{name}]({figure.stem}.svg)<br>{text(figure.caption)}"
     yield result.replay and fenced(result.replay, "sh")
 
 

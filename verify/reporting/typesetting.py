@@ -16,17 +16,28 @@ _COMMANDS = re.compile(
     r"|middle|q?quad|bmod|ln|log|exp|min|max|lim|gcd|(arc)?(sin|cos|tan)h?|[ ,;:!{}|_%$#&])"
 )
 _TALL = ("mfrac", "mtable", "munderover", "msubsup")
-_GREEK = {
+_SIGNS = {
     "alpha": "\N{GREEK SMALL LETTER ALPHA}",
     "rho": "\N{GREEK SMALL LETTER RHO}",
     "beta": "β",
     "delta": "δ",
     "epsilon": "ε",
+    "gamma": "\N{GREEK SMALL LETTER GAMMA}",
+    "ell": "\N{SCRIPT SMALL L}",
     "lam": "λ",
+    "pi": "π",
+    "tau": "τ",
     "mu": "μ",
     "Omega": "Ω",
     "Theta": "Θ",
+    "Abs": "abs",
+    "Max": "max",
+    "Min": "min",
+    "log2": "log₂",
+    "sqrt": "√",
 }
+_WORD = re.compile(r"\b(?<!\w-)[A-Za-z]\w*\b(?!-[A-Za-z])")
+"""Not the parts of a name such as mu-plus-one-ea."""
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -103,8 +114,9 @@ def _opens(element: Element) -> bool:
 def pretty(formula: str) -> str:
     """A formula in plain text, with the signs that plain text lacks."""
     formula = re.sub(r"(?<=[\w)\]])\*(?=[\w(])", "·", formula)
-    formula = re.sub(r"\b[A-Za-z]+\b", lambda word: _GREEK.get(word[0], word[0]), formula)
-    formula = re.sub(r"\^(\d+)(?![\w.^])", lambda power: raised(power[1]), formula)
+    formula = _WORD.sub(lambda word: _SIGNS.get(word[0], word[0]), formula)
+    formula = re.sub(r"\^(\d+)(?!\w|\.\d|\^)", lambda power: raised(power[1]), formula)
+    formula = re.sub(r"(?<=\b[A-Za-z])_0(?![0-9A-Za-z_])", "₀", formula)
     return formula.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠")
 
 

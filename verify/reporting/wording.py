@@ -47,6 +47,15 @@ def control_status(result: ClaimResult) -> str:
     return "" if result.control is None else "missed" if result.control_missed else "caught"
 
 
+def statement_label(result: ClaimResult) -> str:
+    """So that nobody takes the correction for what is false."""
+    return "As corrected:" * (result.verdict == Verdict.ERRATUM)
+
+
+def control_label(result: ClaimResult) -> str:
+    return "As printed" if result.verdict == Verdict.ERRATUM else "Control"
+
+
 def origin(result: ClaimResult) -> str:
     parts = [result.source, "a conjecture" * result.conjecture, f"evidence: {result.evidence}"]
     return " · ".join(filter(None, parts))
