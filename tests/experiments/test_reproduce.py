@@ -2,9 +2,14 @@
 
 import json
 import math
-from contextlib import suppress
+import signal
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import pytest
+from distributed import LocalCluster
 
 from bounds.catalog import select
 from bounds.errors import UsageError
@@ -12,6 +17,7 @@ from verify.cli import main
 from verify.experiments.lab import Lab
 from verify.experiments.reproduction import experiments, judged, reproduce
 from verify.experiments.thesis import asymmetric_plateaus
+from verify.reporting.stored import load_results
 from verify.results import Results, Verdict
 from verify.saving import saving_to
 
@@ -19,6 +25,12 @@ ALPHA = 1e-6
 FIGURES = ["3.1", "3.2", "3.3", "3.4", "3.5", "3.7", "3.8"]
 FIGURES += ["5.3", "5.4", "5.6", "5.7", "5.11", "5.12"]
 SMALL = Lab(jobs=1, scale=0.1)
+CHEAP = "sudholt2008/fig3.5"
+
+
+@pytest.fixture(scope="module")
+def unbroken():
+    return reproduce(CHEAP, jobs=1)
 
 
 def test_every_figure_and_table_has_an_experiment():
@@ -50,20 +62,72 @@ def test_the_tests_on_binval_are_an_erratum():
     assert (result.verdict, result.control.verdict) == (Verdict.ERRATUM, Verdict.VIOLATED)
 
 
-def test_results_depend_on_the_seed_and_not_on_the_workers():
-    def constant(**options):
-        return reproduce("sudholt2008/fig3.5", **options)[0].series[-2].rows[0].measured
+def test_results_depend_on_the_seed_and_not_on_the_workers(unbroken):
+    assert reproduce(CHEAP, jobs=2) == unbroken
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as executor:
+        assert reproduce(CHEAP, jobs=executor) == unbroken
+    assert reproduce(CHEAP, jobs=1, seed=1)[0].series != unbroken[0].series
 
-    assert constant(jobs=1) == constant(jobs=2) != constant(jobs=1, seed=1)
+
+# The command, which logs each setting that it runs and hangs once it has run its allowance.
+HANGING = """
+import signal, sys, time
+from verify.cli import main
+from verify.experiments import lab
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+simulate, allowance, made = lab.simulate, int(sys.argv[1]), []
+
+def logged(*names, **setting):
+    if len(made) == allowance:
+        print("hanging", flush=True)
+        time.sleep(300)
+    made.append(setting)
+    print(setting["n"], flush=True)
+    return simulate(*names, **setting)
+
+lab.simulate = logged
+main(sys.argv[2:])
+"""
 
 
-def test_an_interrupted_command_goes_on_from_its_saved_runs(tmp_path, monkeypatch):
-    with suppress(KeyboardInterrupt), saving_to(tmp_path):
-        first = reproduce("sudholt2008/fig3.5", jobs=2)
-        raise KeyboardInterrupt
-    monkeypatch.delattr("verify.experiments.lab.simulate")
+def test_a_stopped_command_goes_on_where_it_was(tmp_path, unbroken):
+    sizes = []
+    for allowance, stop in ((5, signal.SIGINT), (5, signal.SIGKILL), (99, None)):
+        command = [sys.executable, "-c", HANGING, str(allowance), "reproduce", CHEAP, "--json"]
+        command += ["--jobs", "1", "--out", tmp_path]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            for line in process.stdout:
+                if not line.strip().isdigit():
+                    break
+                sizes.append(int(line))
+            if stop:
+                process.send_signal(stop)
+            process.stdout.read()
+        assert process.returncode == {signal.SIGINT: 130, signal.SIGKILL: -9, None: 0}[stop]
+    assert sorted(sizes) == list(asymmetric_plateaus.PLATEAU_SIZES)
+    assert load_results(tmp_path / "results.json") == unbroken
+    assert not (tmp_path / ".evobounds-saved").exists()
+
+
+def test_a_scheduler_gives_the_same_result(cli, unbroken):
+    local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **local) as cluster:
+        outcome = cli("reproduce", CHEAP, "--json", "--scheduler", cluster.scheduler_address)
+        assert sum(worker.state.executed_count for worker in cluster.workers.values()) == 20
+    assert json.loads(outcome.out) == json.loads(json.dumps(unbroken.to_dict()))
+
+
+def test_saved_runs_keep_their_readings_and_serve_one_seed(tmp_path):
+    def readings(seed):
+        setting = {"n": 12, "mu": 4, "observe": "branches"}
+        (runs,) = Lab(seed, 1).simulate("mu-plus-one-ea", "twomax", 10, {0: setting}).values()
+        return runs.readings.tolist()
+
+    expected = [readings(0), readings(0), readings(1)]
     with saving_to(tmp_path):
-        assert reproduce("sudholt2008/fig3.5", jobs=1) == first
+        assert [readings(0), readings(0), readings(1)] == expected
+        assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_the_command_prints_json_and_writes_a_report(tmp_path, capsys):
