@@ -23,8 +23,9 @@ from verify.reporting.plots import Layer, Panel, Plot, Point
 from verify.reporting.scales import Scale, Ticks
 from verify.reporting.svg import compact
 
-# Okabe and Ito's colours, less yellow and with vermilion kept for violations. Markers differ too.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#555555")
+# From Okabe and Ito's and from Tol's colours, those that stay apart under each kind of colour
+# blindness. Vermilion is kept for violations.
+_COLOURS = ("#0072b2", "#e69f00", "#882255", "#56b4e9", "#666633", "#332288")
 _MARKERS = (("o", 1), ("s", 1), ("<", 1.25), ("*", 1.55), ("d", 1.15), (">", 1.25), ("P", 1.3))
 """Each with the factor that makes it look as large as the others."""
 _INK, _GRID, _FRAME = "#222222", "#e6e6e6", "#999999"

@@ -20,7 +20,7 @@ def all_tables(results: Results) -> str:
     )
     # A formula that cannot break then runs into the margin, and not over another column.
     names = ["claim", "verdict", "evidence", "statement"]
-    layout = _wrapped(0.24) + "ll" + _wrapped(0.48)
+    layout = _wrapped(0.24) + "ll" + _wrapped(0.45)
     rows = [[text(one.id), one.verdict, one.evidence, _statement(one)] for one in results]
     caption = f"{text(results.title)}: {results.tally}."
     verdicts = _longtable(caption, layout, names, rows, r"\footnotesize")

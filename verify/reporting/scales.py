@@ -52,7 +52,7 @@ class Scale:
     def ticks(self, aim: int, whole: bool = False) -> Ticks:
         """About `aim` round values, each with its place and label."""
         if self._only is not None:
-            return [(self(self._only), *_labels([self._only]))]
+            return [(self(self._only), _labels([self._only])[0])]
         for steps in range(aim, 2 * aim + 1):
             if len(found := self._ticks(steps, whole)) >= _ENOUGH_TICKS:
                 break
@@ -140,7 +140,7 @@ def _labels(values: Sequence[Any]) -> list[str]:
 
 
 def _scientific(value: Any) -> str:
-    text = mpmath.nstr(mpmath.mpf(value), 6, min_fixed=0, max_fixed=0)
+    text: str = mpmath.nstr(mpmath.mpf(value), 6, min_fixed=0, max_fixed=0)
     digits, _, exponent = text.partition("e")
     digits = digits.removesuffix(".0").replace("-", _MINUS)
     if not float(exponent or 0):
