@@ -80,10 +80,12 @@ class Limit:
     def formulas(self) -> list[sympy.Basic]:
         return [self.quantity, number(self.value)]
 
+    def right_side(self, printer: Printer) -> str:
+        return f"{printer(self.value)} {'-' if self.relation == '>=' else '+'} o(1)"
+
     def written(self, printer: Printer) -> str:
-        sign = {"<=": "+", ">=": "-", "=": "+"}[self.relation]
         relation = printer.relation(self.relation)
-        return f"{printer(self.quantity)} {relation} {printer(self.value)} {sign} o(1)"
+        return f"{printer(self.quantity)} {relation} {self.right_side(printer)}"
 
 
 @dataclass(frozen=True)

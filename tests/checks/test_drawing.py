@@ -38,3 +38,14 @@ def test_it_works_inside_a_users_given(limit):
 def test_an_error_in_the_check_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         smallest_failure(lambda pick: pick(range(9)), lambda x: 1 / (x == 0) > 1, 20, 0)
+
+
+def test_without_shrinking_the_first_failure_ends_the_search():
+    seen = []
+
+    def fails(x):
+        seen.append(x)
+        return x >= 5
+
+    assert smallest_failure(lambda pick: pick(range(90)), fails, 20, 0, shrink=False) == seen[-1]
+    assert sum(x >= 5 for x in seen) == 1

@@ -131,12 +131,19 @@ class Bench:
             try:
                 key = "law", setting, subject.unit
                 law = HittingTime(setting, offset=subject.unit == EVALUATIONS)
-                return [from_chain(self.memory.setdefault(key, law), term) for term in terms]
+                return [self._exact(self.memory.setdefault(key, law), term) for term in terms]
             except NoChain:
                 if subject.exact:
                     raise
         observations = self._observe(subject, setting, point, _needed_time(terms, enough))
         return [observations.estimate(term, alpha) for term in terms]
+
+    def _exact(self, law: Law, term: Term) -> Estimate:
+        key = "exact", id(law), term  # the law stays in memory, so its id stays its own
+        if key not in self.memory:
+            self.memory[key] = from_chain(law, term)
+        estimate: Estimate = self.memory[key]
+        return estimate
 
     def _observe(
         self, subject: Runtime, setting: Setting, point: Point, needed: Any
@@ -205,7 +212,7 @@ class Bench:
         sample = Observations(columns, columns, dict.fromkeys(columns, _support(subject, point)))
         laws = [values.get(min(map(str, term.free_symbols), default="")) for term in terms]
         return [
-            from_chain(law, term) if isinstance(law, Law) else sample.estimate(term, alpha)
+            self._exact(law, term) if isinstance(law, Law) else sample.estimate(term, alpha)
             for law, term in zip(laws, terms, strict=True)
         ]
 

@@ -36,11 +36,13 @@ def smallest_failure(
     draws: int,
     seed: int,
     simplest: int = 0,
+    shrink: bool = True,
 ) -> Case | None:
     """The simplest failing case that `draws` draws lead to, or None.
 
     `build` makes a case from picks. `fails` is asked once for each distinct sequence of picks.
     Beyond the draws, the simplest few cases (at least `simplest`) and the largest one are tried.
+    Without `shrink`, the first failing case is returned.
     """
     known: dict[tuple[int, ...], tuple[Case, bool] | None] = {}
     widths: set[int] = set()
@@ -73,13 +75,13 @@ def smallest_failure(
 
     picks, failed = fixed(0)
     if widths - {1} and not failed:
-        if found := _search(attempt, draws, seed):
+        if found := _search(attempt, draws, seed, shrink):
             picks, failed = found, True
         for index in [*range(1, max(draws // 5, simplest)), MAX_OPTIONS]:
             if not failed:
                 picks, failed = fixed(index)
-        if failed and not found:
-            picks = _search(attempt, 1, seed, start=picks) or picks
+        if failed and shrink and not found:
+            picks = _search(attempt, 1, seed, shrink, start=picks) or picks
     entry = known[picks]
     return entry[0] if entry and failed else None
 
@@ -88,6 +90,7 @@ def _search(
     attempt: Callable[[Callable[[int], int]], tuple[tuple[int, ...], bool | None]],
     draws: int,
     seed: int,
+    shrink: bool,
     start: tuple[int, ...] = (),
 ) -> tuple[int, ...] | None:
     """Serves Hypothesis's thread: it supplies indices, and hears what came of them."""
@@ -103,7 +106,7 @@ def _search(
 
     with _one_at_a_time, _scratch_home():
         channels = to_hypothesis.get, to_caller.put
-        driver = _threads(os.getpid()).submit(_drive, *channels, draws, seed, start)
+        driver = _threads(os.getpid()).submit(_drive, *channels, draws, seed, shrink, start)
         try:
             message = to_caller.get()
             while message == "attempt":
@@ -129,7 +132,12 @@ class _Abandoned(BaseException):
 
 
 def _drive(
-    hear: Callable[[], Any], say: Callable[[Any], None], draws: int, seed: int, start: Sequence[int]
+    hear: Callable[[], Any],
+    say: Callable[[Any], None],
+    draws: int,
+    seed: int,
+    shrink: bool,
+    start: Sequence[int],
 ) -> None:
     import hypothesis  # slow to load, and many claims draw nothing
     from hypothesis import strategies
@@ -158,7 +166,7 @@ def _drive(
         database=None,
         deadline=None,
         derandomize=False,
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * shrink],
         verbosity=hypothesis.Verbosity.quiet,
     )
     try:

@@ -52,7 +52,9 @@ def check_claim(claim: Claim, options: Options) -> ClaimResult:
     if claim.twin is None or not wanted or result.verdict == Verdict.OUT_OF_REACH:
         return result
     # Pins could keep the control from the settings where it fails.
-    control = _Trial(claim.twin, dataclasses.replace(options, pins={}), memory).result()
+    twin = _Trial(claim.twin, dataclasses.replace(options, pins={}), memory)
+    # A control need only be caught, but an erratum shows its counterexample.
+    control = twin.result(shrink=bool(claim.erratum))
     result = dataclasses.replace(result, control=control)
     return as_erratum(result) if claim.erratum else result
 
@@ -86,12 +88,12 @@ class _Trial:
         self.draws = max(self.draws, self.space.pinned_draws)
         self.tried: dict[str, tuple[Point, list[Finding]]] = {}
 
-    def result(self) -> ClaimResult:
+    def result(self, shrink: bool = True) -> ClaimResult:
         claim = self.claim
         seed = derived_seed(self.options.effort.seed, claim.id)
         choices = [len(d.options) for d in claim.domains if isinstance(d, Choice)]
         widest = 0 if claim.draws else max(choices, default=0)
-        failure = smallest_failure(self.space.draw, self._fails, self.draws, seed, widest)
+        failure = smallest_failure(self.space.draw, self._fails, self.draws, seed, widest, shrink)
         if not self.tried:
             verdict, summary = unmet(claim, self.space.sizes)
             return self._described([Finding(verdict, Evidence.EXACT, summary)], verdict, summary)

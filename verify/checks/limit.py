@@ -86,7 +86,7 @@ def _on_path(statement: Limit, path: Path, found: Sequence[Measurement]) -> Find
         summary += f". A wider range of sizes{', or more runs,' * bool(last.runs)} would settle it."
     estimates = [measurement.estimate for measurement in found]
     rows = [row(*parts) for parts in zip(path.points, path.sizes, estimates, limits, strict=True)]
-    labels = text(path.sweep.size), text(statement.quantity), text(statement.value)
+    labels = text(path.sweep.size), text(statement.quantity), statement.right_side(text)
     assumptions = [f"The o(1) shrinks like {text(rate)} or faster, up to a factor 2."]
     assumptions += [TAIL_ASSUMPTION] * (last.sure != last.presumed)
     evidence = weakest(estimate.evidence for estimate in estimates)
