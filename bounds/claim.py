@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 
 from bounds.domains import DEFAULT_DOMAINS, Domain, Sweep
-from bounds.errors import UsageError, abridged
+from bounds.errors import UsageError, abridged, unknown_name
 from bounds.evaluation import evaluate, is_true, number
 from bounds.printing import Printer, latex, text
 from bounds.sources import citation
@@ -24,6 +24,9 @@ class Control:
     """A false twin: the claim with some of its fields replaced, and why that makes it false."""
 
     def __init__(self, why: str, **changes: Any) -> None:
+        fields = [field.name for field in dataclasses.fields(Claim)]
+        for name in sorted(changes.keys() - fields):
+            raise unknown_name("field of a claim:", name, fields)
         self.why, self.changes = why, changes
 
 
@@ -69,6 +72,9 @@ class Claim:
             raise UsageError(f"in {self.id}, a sample needs 2 runs or more")
         if self.draws is not None and not (isinstance(self.draws, int) and self.draws > 0):
             raise UsageError(f"in {self.id}, `draws` must be a whole number from 1")
+        named = [part.symbol for part in (*self.over, *self.along)]
+        for odd in (s for s in named if not isinstance(s, sympy.Symbol)):
+            raise UsageError(f"in {self.id}, {abridged(odd)} is no symbol: see bounds.symbols")
         drawn = [domain.symbol.name for domain in self.over]
         given = {variable.name for subject in self.subjects for variable in subject.variables}
         for name in [*drawn, *(name for sweep in self.along for name in sweep.names)]:

@@ -10,6 +10,7 @@ from typing import Any
 
 import sympy
 
+from bounds.errors import unknown_name
 from bounds.printing import text
 from bounds.symbols import T, X
 
@@ -45,6 +46,8 @@ class Runtime:
         exact: bool | None = None,
         **settings: Any,
     ) -> None:
+        if unit not in list(Unit):
+            raise unknown_name("unit", str(unit), map(str, Unit))
         self.algorithm, self.problem, self.unit, self.time = algorithm, problem, Unit(unit), time
         self.runs, self.budget, self.exact, self.settings = runs, budget, exact, settings
 

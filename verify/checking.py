@@ -11,7 +11,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import sympy
 
 from bounds import catalog
@@ -124,9 +123,9 @@ def _check_one(task: tuple[str | Claim, Options]) -> ClaimResult:
         return check_claim(catalog.get(claim) if isinstance(claim, str) else claim, options)
 
 
-def _identity(task: tuple[str | Claim, Options]) -> bytes:
+def _identity(task: tuple[str | Claim, Options]) -> object:
     claim, options = task
-    return bytes(cloudpickle.dumps(claim)) + repr(dataclasses.replace(options, jobs=1)).encode()
+    return claim, repr(dataclasses.replace(options, jobs=1))
 
 
 def _write(result: ClaimResult, path: Path) -> None:

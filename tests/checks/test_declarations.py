@@ -2,13 +2,15 @@
 
 import shlex
 
+import numpy as np
 import pytest
-from sympy import Rational, Symbol, oo
+from sympy import Rational, Symbol, oo, sqrt
 
 import verify
 from bounds import (
     Choice,
     Claim,
+    Control,
     Mean,
     Model,
     Order,
@@ -62,6 +64,11 @@ TWO = Model(lambda: {"X": 2}, [X])
         (lambda: judged(X <= 1, Model(lambda rng: {"X": rng.random(9)}, [X])), "`runs`"),
         (lambda: judged(X <= 1, Model(lambda: 1, [X])), "dict"),
         (lambda: judged(n >= 1, draws=-1), "from 1"),
+        (lambda: judged(n >= 1, over=[Whole("n", 1, 5)]), "no symbol"),
+        (lambda: judged(Mean(X) <= 1, Model(lambda: {"X": np.zeros(0)}, [X])), "empty"),
+        (lambda: judged(Quantile(sqrt(T - 999), 0.5) <= n, SAMPLED, over=AT_100), "no real"),
+        (lambda: Runtime(EA, "onemax", "generation"), "mean 'generations'"),
+        (lambda: Control("", statment=n > 1), "mean 'statement'"),
         (lambda: Order(n, "o", n**2), "one of O"),
         (lambda: Sweep(n, 256, 16), "rise"),
         (lambda: Sweep(n, 16, 16), "rise"),

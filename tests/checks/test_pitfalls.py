@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sympy import Abs, Eq, Ne, Or, Rational, log, oo
+from sympy import Abs, Eq, Ne, Or, Rational, Sum, log, oo
 
 import verify
 from bounds import (
@@ -140,6 +140,7 @@ def test_levels_that_floats_cannot_tell_apart_are_refused():
         (Order(-(n**2), "O", n), (), "violated"),
         (Order(-(n**2), "O", n**2), (), "consistent"),
         (Order(-(n**2), "Omega", n), (), "violated"),
+        (Order(Mean(T) - n**2, "Omega", n), HALF_SQUARE, "violated"),
         (Order(Mean(T) - e * n * log(n), "O", n), EXACT, "consistent"),
         (Order(Mean(T) - e * n * log(n), "O", 1), EXACT, "violated"),
         (Order(Mean(T) - n**2, "O", n), HALF_SQUARE, "violated"),
@@ -223,3 +224,29 @@ def test_a_control_that_reuses_runs_finds_what_it_finds_alone(unit, first, secon
     claim = Claim("test", about=about, statement=statement, control=control, over=[Choice(n, [20])])
     shared = verify.check(claim, controls=True)[0].control
     assert shared.series == verify.check(claim.twin)[0].series
+
+
+@pytest.mark.parametrize(
+    ("statement", "sweep", "verdict"),
+    [
+        (Order(n + 1000, "Omega", n), Sweep(n, 16, 256), "consistent"),
+        (Order(Sum(t, (t, 1, n)), "O", n**2), Sweep(n, 16, 256), "consistent"),
+        (Order(n + n**2 / 10**4, "O", n), Sweep(n, 16, 256), "violated"),
+        (Order(n * log(n) ** 0.5, "Theta", n), Sweep(n, 16, 256), "violated"),
+        (Order(1000 + 1 / rho, "Theta", n / rho), Sweep(rho, 1 / 4, 1 / 64, n=5), "consistent"),
+        (Order(1000 + 1 / rho, "O", n), Sweep(rho, 1 / 4, 1 / 64, n=5), "violated"),
+        (Order(n + 1 / rho, "O", n), Sweep(n, 16, 256, rho=1000 / n**2), "violated"),
+    ],
+)
+def test_the_order_of_a_plain_formula_comes_from_its_limit(statement, sweep, verdict):
+    assert judged(statement, along=[sweep]).verdict == verdict
+
+
+def test_one_infinite_value_makes_the_mean_infinite():
+    about = Model(lambda runs, rng: {"X": np.r_[np.inf, rng.random(runs - 1)]}, [X])
+    assert judged(Mean(X) <= 5, about).verdict == "violated"
+    assert judged(Mean(X) >= 5, about).verdict == "holds"
+
+
+def test_a_chance_just_below_one_is_shown_so():
+    assert "= 1 - " in judged(Probability(2 * n**2 >= T) >= 1, EXACT, over=AT_100).summary

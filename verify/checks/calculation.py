@@ -37,6 +37,8 @@ def computed(
     for name in map(str, subject.variables):
         if not isinstance(values, Mapping) or name not in values:
             raise UsageError(f"the model gives no {name}: return a dict with that key")
+        if isinstance(values[name], np.ndarray) and not values[name].size:
+            raise UsageError(f"the model's sample of {name} is empty")
         if samples and not (isinstance(values[name], np.ndarray) and values[name].ndim == 1):
             # One number from a sample has no error bar, and would pass for exact.
             raise UsageError(

@@ -74,6 +74,8 @@ def row(point: Point, x: Any, measured: Estimate, bound: Any, violated: bool = F
 
 def described(estimate: Estimate, digits: int = 6) -> str:
     low, high = estimate.presumed
+    if estimate.complement and shown(estimate.value, digits) == "1":
+        return f"1 - {shown(estimate.complement)}"
     if not estimate.runs:
         return shown(estimate.value, digits)
     runs = f"{estimate.runs:,} runs" + f", {estimate.censored:,} cut off" * bool(estimate.censored)

@@ -99,6 +99,8 @@ class Observations:
                 np.broadcast_to(function(*(side[s.name] for s in names)), runs)[counted] * 1.0
                 for side in (self.floors, self.ceilings)
             ]
+        if np.isnan(ends[0]).any():
+            raise UsageError(f"{text(formula)} has no real value in some runs")
         floors, ceilings = np.fmin(*ends), np.where(np.isnan(ends[1]), np.inf, np.fmax(*ends))
         event = isinstance(formula, sympy.logic.boolalg.Boolean) and not formula.is_Symbol
         if event:
@@ -147,6 +149,10 @@ def _mean(
 ) -> tuple[Any, ...]:
     if np.any(floors < support[0]) or np.any(floors > support[1]):
         raise UsageError(f"a reading lies outside its declared limits {support}")
+    if infinite := set(floors[np.isinf(floors) & (floors == ceilings)].tolist()):
+        # One infinite value settles the mean, unless its opposite occurs too.
+        limits = min(infinite), max(infinite)
+        return sum(infinite), limits, limits, limits, 0.0
     unit = float(np.abs(floors).max()) or 1.0  # squares of waits overflow
     value, error = (floors / unit).mean() * unit, (floors / unit).std() * unit
     sure = intervals.mean_limits(floors, ceilings, support, alpha)

@@ -6,9 +6,10 @@ from typing import Any
 
 import mpmath
 import numpy as np
+import sympy
 
 from bounds.errors import UsageError
-from bounds.evaluation import evaluate, number
+from bounds.evaluation import evaluate, number, substitute
 from bounds.printing import text
 from bounds.statements import Order, Scale
 from bounds.symbols import X, names_in
@@ -16,6 +17,7 @@ from verify.checks.bench import Bench
 from verify.checks.constants import Measurement, fitted_model
 from verify.checks.estimate import TAIL_ASSUMPTION, Estimate, propagate
 from verify.checks.finding import Finding, Path, row
+from verify.checks.proof import is_elementary, limit_at_infinity
 from verify.numbers import shown, storable
 from verify.results import Series, Verdict, weakest, worst
 from verify.stats import growth
@@ -37,6 +39,8 @@ def judge(
             finding = judge_measured(statement, path, found, share / 2)
             if not finding.wants_more_runs:
                 break
+        if not bench.subjects:
+            finding = _by_limit(statement, path, finding)
         assumptions = *finding.assumptions, *_unswept(statement, paths)
         findings.append(dataclasses.replace(finding, assumptions=assumptions))
         measurements.append(found)
@@ -155,6 +159,31 @@ def with_fit(
     ]
     return dataclasses.replace(
         finding, series=series, fits=[dataclasses.replace(found[0], where=where)]
+    )
+
+
+def _by_limit(statement: Order, path: Path, finding: Finding) -> Finding:
+    """Where a plain formula's ratio to its order has a limit, that overrules any finite range."""
+    first, last = path.points[0], path.points[-1]
+    ratio, swept = statement.measured / statement.growth, path.sweep.symbol
+    fixed = {k: number(v) for k, v in path.sweep.fixed.items() if k in names_in([ratio])}
+    if not all(map(is_elementary, [ratio, *fixed.values()])):
+        return finding
+    constants = {name: value for name, value in first.items() if value == last[name]}
+    ratio = substitute(substitute(ratio, fixed), constants)
+    if names_in([ratio]) - {swept.name}:
+        return finding
+    # The size is the symbol or its reciprocal, so putting it in the symbol's place inverts it.
+    if (limit := limit_at_infinity(substitute(ratio, {swept.name: path.sweep.size}))) is None:
+        return finding
+    bounded = (abs(limit) if statement.scale is Scale.PLAIN else limit) < sympy.oo
+    true = {"O": bounded, "Omega": limit > 0, "Theta": bounded and limit > 0}[statement.relation]
+    return dataclasses.replace(
+        finding,
+        verdict=Verdict.CONSISTENT if true else Verdict.VIOLATED,
+        summary=f"Along {path.span} and beyond, the ratio of {_label(statement)} to "
+        f"{text(statement.growth)} tends to {text(limit)}, by sympy.",
+        assumptions=(),
     )
 
 

@@ -1,4 +1,4 @@
-"""Proofs of plain inequalities: by sympy's rules of sign, and in one variable by calculus."""
+"""Proofs about plain formulas: by sympy's rules of sign, by calculus, and by limits."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -27,6 +27,24 @@ def proves(relation: Any, given: Sequence[Any]) -> bool:
     if relation.rel_op in ("<", ">"):
         return _by_signs(gap, bounds, "is_positive")
     return _by_signs(gap, bounds, "is_nonnegative") or _by_calculus(gap, bounds)
+
+
+def is_elementary(formula: Any) -> bool:
+    """Whether it is short, and built by sums, products, powers and logarithms alone."""
+    allowed = sympy.Add, sympy.Mul, sympy.Pow, sympy.exp, sympy.log, sympy.Atom
+    parts = sympy.preorder_traversal(formula)
+    return all(isinstance(p, allowed) for p in parts) and formula.count_ops() <= _MAX_OPERATIONS
+
+
+def limit_at_infinity(formula: Any) -> Any:
+    """Of an elementary formula in one symbol; None where sympy cannot decide it."""
+    large = sympy.Dummy(positive=True)
+    formula = formula.xreplace(dict.fromkeys(formula.free_symbols, large))
+    try:
+        limit = sympy.limit(formula, large, sympy.oo)
+    except (NotImplementedError, ValueError, TypeError, sympy.PoleError):
+        return None
+    return limit if limit.is_comparable else None
 
 
 def _by_signs(gap: Any, bounds: Sequence[Any], question: str) -> bool:
