@@ -250,3 +250,10 @@ def test_one_infinite_value_makes_the_mean_infinite():
 
 def test_a_chance_just_below_one_is_shown_so():
     assert "= 1 - " in judged(Probability(2 * n**2 >= T) >= 1, EXACT, over=AT_100).summary
+
+
+def test_waits_that_cost_nothing_are_not_cut_off(monkeypatch):
+    monkeypatch.setattr(bench, "DEFAULT_BUDGET", 1)
+    waiting = Runtime("one-ant", "leadingones", rho=Rational(1, 16))
+    result = judged(Quantile(T, 0.5) >= 1, waiting, over=[Choice(n, [32])])
+    assert result.series[0].rows[0].censored == 0

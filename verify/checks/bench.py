@@ -231,8 +231,11 @@ def _default_budget(plan: SteppedRuns) -> float:
     if plan.stand_in:
         short = solved_chain(plan.setting)[1].mean <= DEFAULT_BUDGET
         return 1e300 if short or expected_moves(plan.setting) <= DEFAULT_BUDGET else DEFAULT_BUDGET
-    # On a plateau, about one step in n is a move.
-    return DEFAULT_BUDGET * (1 if plan.jumping_kernel() is None else plan.setting.n)
+    if plan.jumping_kernel() is None:
+        return DEFAULT_BUDGET
+    # A biased walk can be held on a plateau for ever, where about one step in n is a move.
+    walk = plan.setting.walk
+    return DEFAULT_BUDGET * plan.setting.n if walk and walk.biased_rates else 1e300
 
 
 def _needed_time(terms: list[Term], enough: Any) -> Any:
