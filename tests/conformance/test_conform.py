@@ -14,7 +14,10 @@ from bounds.errors import UsageError
 from tests.reference.basic import one_plus_one
 from tests.zoo import correct
 from tests.zoo.one_plus_one import EA, at_rate, ea, never_a_copy, restarts, with_weight
+from verify.conformance.definitions import Definition
+from verify.conformance.forecast import forecast, log_likelihood
 from verify.conformance.ledger import STAKES, count_bets
+from verify.conformance.steps import Steps
 
 SMALL = {"budget": 4000}
 
@@ -26,6 +29,28 @@ def test_a_bet_is_fair_at_best_whatever_the_chances():
         bet = count_bets([None], [3, sum(events), chances.sum()])
         wealth += np.where(events, chances, 1 - chances).prod() * np.exp(bet.log_wealth[0])
     assert 0.999 < wealth.max() <= 1 + 1e-12
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        Definition(),
+        Definition(rate=0.3),
+        Definition(rate=0.3, skip_copies=True),
+        Definition(rho=0.5, border=0.2),
+    ],
+)
+def test_a_forecast_is_a_distribution_and_the_likelihood_is_its_own(definition):
+    total = 0
+    for child in np.ndindex(2, 2, 2):
+        points = np.array([(1, 0, 1), child], bool)
+        steps = Steps(points, points, np.zeros(2), np.arange(2))
+        seen = forecast(steps, definition)
+        chance = np.where(seen.flips, seen.chances, 1 - seen.chances).prod()
+        total += chance
+        if chance > 1e-9:
+            assert log_likelihood(steps, definition) == pytest.approx(np.log(chance))
+    assert total == pytest.approx(1)
 
 
 def test_the_budget_holds_and_a_clear_fault_stops_early():

@@ -88,7 +88,7 @@ def changed(definition: Definition, changes: Changes, n: int) -> Definition:
         name: value(getattr(definition, name), n) if callable(value) else value
         for name, value in changes.items()
     }
-    return replace(definition, **values)
+    return Definition(**vars(definition) | values)
 
 
 def definition_of(algorithm: Algorithm, n: int, values: Mapping[str, Any]) -> Definition | None:

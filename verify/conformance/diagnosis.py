@@ -16,7 +16,7 @@ from bounds.errors import UsageError
 from verify.conformance import variants
 from verify.conformance.climbing import Contradiction
 from verify.conformance.definitions import STRICT, Changes, Definition, changed
-from verify.conformance.forecast import forecast
+from verify.conformance.forecast import log_likelihood
 from verify.conformance.ledger import MAX_TESTS, Ledger
 from verify.conformance.readings import Hearing, Reading, freedoms
 from verify.conformance.steps import Steps, keys_of, steps_of
@@ -76,6 +76,8 @@ class _Fitter:
     base: Changes = field(default_factory=dict)
     """The reading."""
     sample: list[tuple[Definition, int, Steps]] = field(default_factory=list)
+    scores: dict[frozenset[str], float] = field(default_factory=dict)
+    """The sample's log likelihood, by the variants' sentences."""
 
     def diagnosis(self) -> Diagnosis:
         declared = _definition(self.batches[0], {})
@@ -183,9 +185,13 @@ class _Fitter:
         )
 
     def _score(self, chosen: Mapping[str, Variant]) -> float:
-        changes = _merged(chosen.values())
-        seen = (forecast(steps, changed(base, changes, n)) for base, n, steps in self.sample)
-        return sum(each.log_likelihood for each in seen) - _PENALTY * len(chosen)
+        key = frozenset(variant.sentence for variant in chosen.values())
+        if key not in self.scores:
+            changes = _merged(chosen.values())
+            self.scores[key] = sum(
+                log_likelihood(steps, changed(base, changes, n)) for base, n, steps in self.sample
+            )
+        return self.scores[key] - _PENALTY * len(chosen)
 
     def _heard(self, found: Iterable[Variant]) -> Ledger:
         return _ledger(self.base | _merged(found), self.batches, self.alpha)

@@ -1,5 +1,6 @@
 """The chance of every bit of every offspring, given all that came before it."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,41 +38,63 @@ class Forecast:
     contested: Booleans | None = None
     """Where the members of a population disagree."""
 
-    @property
-    def log_likelihood(self) -> float:
-        chances = np.where(self.flips, self.chances, 1 - self.chances)
-        return float(np.log(np.maximum(chances, _SLIP)).sum())
-
 
 def forecast(steps: Steps, definition: Definition) -> Forecast:
     if definition.mu > 1 or definition.lam > 1:
         return _of_population(steps, definition)
-    better, equal, worse, against = definition.accepts
-    baseline = against == "first", against == "latest"
-    held = _survivors(steps.values, steps.ages, better, equal, worse, *baseline)
-    rows = np.flatnonzero(steps.ages)
-    parents = steps.results[held[rows - 1]]
-    flips = steps.points[rows] != parents
-
+    held, rows, parents, flips = _lineage(steps, definition)
     last, former = rows - 1, held[np.maximum(rows - 2, 0)]
     differed = (steps.results[last] != steps.results[former]) & (steps.ages[last] > 0)[:, None]
     gain = np.sign(steps.values[last] - steps.values[former])[:, None]
     changes = {"better": differed & (gain > 0), "equal": differed & (gain == 0)}
     changes["worse"] = differed & (gain < 0)
 
-    n, untouched = flips.shape[1], np.cumsum(flips, axis=1) == flips
     if (rates := _rates(steps, definition, held, rows, parents)) is None:
         counts = np.broadcast_to(np.eye(MANY_FLIPS + 1)[1], (len(rows), MANY_FLIPS + 1))
-        chances, marginals = untouched / (n - np.arange(n)), np.full(flips.shape, 1 / n)
+        marginals = np.full(flips.shape, 1 / flips.shape[1])
     else:
-        chances, marginals, counts = rates, rates, _count_chances(rates)
+        marginals, counts = rates, _count_chances(rates)
         if definition.skip_copies:
-            rates = rates.clip(1e-300, 1 - 1e-16)
-            any_later = -np.expm1(np.cumsum(np.log1p(-rates)[:, ::-1], axis=1)[:, ::-1])
-            chances = np.where(untouched, rates / any_later, rates)
-            marginals, counts = rates / any_later[:, :1], counts / any_later[:, :1]
+            any_flip = _any_later(rates)[:, :1]
+            marginals, counts = rates / any_flip, counts / any_flip
             counts[:, 0] = 0
+    chances = _chances(flips, rates, definition.skip_copies)
     return Forecast(steps.ages[last], parents, flips, chances, marginals, counts, changes)
+
+
+def log_likelihood(steps: Steps, definition: Definition) -> float:
+    """For ranking variants. It needs only the flips and their chances, so it skips the rest."""
+    if definition.mu > 1 or definition.lam > 1:
+        seen = _of_population(steps, definition)
+        return _log_chance(seen.flips, seen.chances)
+    held, rows, parents, flips = _lineage(steps, definition)
+    rates = _rates(steps, definition, held, rows, parents)
+    return _log_chance(flips, _chances(flips, rates, definition.skip_copies))
+
+
+def _lineage(steps: Steps, definition: Definition) -> tuple[Integers, Integers, Booleans, Booleans]:
+    """The step held after each step; and the offspring's rows, parents and flips."""
+    better, equal, worse, against = definition.accepts
+    baseline = against == "first", against == "latest"
+    held = _survivors(steps.values, steps.ages, better, equal, worse, *baseline)
+    rows = steps.ages.nonzero()[0]
+    parents = steps.results.take(held[rows - 1], axis=0)
+    return held, rows, parents, steps.points.take(rows, axis=0) != parents
+
+
+def _chances(flips: Booleans, rates: Floats | None, skip_copies: bool) -> Floats:
+    if rates is not None and not skip_copies:
+        return rates
+    n, untouched = flips.shape[1], np.cumsum(flips, axis=1) == flips
+    if rates is None:
+        return np.asarray(untouched / (n - np.arange(n)))
+    return np.asarray(np.where(untouched, rates / _any_later(rates), rates))
+
+
+def _any_later(rates: Floats) -> Floats:
+    """The chance that this bit or a later one flips."""
+    stays = np.log1p(-rates.clip(1e-300, 1 - 1e-16))
+    return np.asarray(-np.expm1(np.cumsum(stays[:, ::-1], axis=1)[:, ::-1]))
 
 
 def _rates(
@@ -131,6 +154,17 @@ def _populations(steps: Steps, mu: int, lam: int) -> tuple[Integers, Integers]:
             rows.append(row)
             populations.append(members)
     return np.array(rows, np.int64), np.array(populations, np.int64).reshape(-1, mu)
+
+
+@compiled
+def _log_chance(flips: Booleans, chances: Floats) -> float:
+    total, product = 0.0, 1.0
+    for row in range(flips.shape[0]):
+        for i in range(flips.shape[1]):
+            product *= max(chances[row, i] if flips[row, i] else 1 - chances[row, i], _SLIP)
+            if product < 1e-200:  # a logarithm for each bit would take most of the time
+                total, product = total + math.log(product), 1.0
+    return total + math.log(product)
 
 
 @compiled

@@ -84,7 +84,8 @@ def _of_rate(declared: Definition) -> Iterator[Variant | Form]:
     def over_n(c: str) -> Variant:
         hint = ", as when a chosen bit is redrawn and not flipped" * (c == "0.5")
         how = f"Bits flip at a rate of about {c}/n{hint}"
-        return flipping(how, lambda _, n: min(float(Fraction(c) / n), 1.0), f"{c}/n")
+        above, below = Fraction(c).as_integer_ratio()  # rounded once, as the engine's rate is
+        return flipping(how, lambda _, n: min(above / (below * n), 1.0), f"{c}/n")
 
     def fixed(c: str) -> Variant:
         return flipping(f"Bits flip at a rate of about {c}, whatever n is", float(c), c)
