@@ -129,6 +129,11 @@ def test_runs_piled_up_at_one_time_count_as_cut_off(runs_in):
     assert runs == sorted((8, time, time < 1000) for time in times)
 
 
+def test_a_sweep_over_the_bits_is_not_cut_off():
+    times = [*[201] * 9, 200, 200, 199, 196]
+    assert read({"n": 200, "evals": times}).frame["solved"].all()
+
+
 def test_a_budget_is_seen_if_runs_overshoot_it_or_algorithms_differ_in_it():
     rng = np.random.default_rng(0)
     sizes = np.repeat([8, 16, 32, 64], 50)

@@ -14,6 +14,8 @@ from verify.stats.intervals import Floats
 
 _NEAR = 0.99
 """A run that checks its budget once a generation may stop this close to the longest, not at it."""
+_SWEEP = 20
+"""Random bits end in more equal ones than this in one run of a million."""
 _FAR = 32
 """From this size on, a time of zero stands for a failure sooner than for a lucky start."""
 
@@ -156,6 +158,9 @@ def _piled_up(times: Floats, sizes: Floats) -> NDArray[np.bool_]:
         capped[size] = piles[size] >= 3 * ties[-10:].max() and len(ties) >= 3
     if (scattered := piles * 2 < runs).sum() >= 2:  # so runtimes are not deterministic
         capped |= (piles >= 3) & (piles * 2 >= runs) & (longest >= longest[scattered].max())
+    # A sweep over the bits ends at its last step or just before, with no budget.
+    widths = longest - pd.Series(times).groupby(codes).min().to_numpy()
+    capped &= ~((widths > 0) & (widths <= np.minimum(_SWEEP, longest / 4)))
     capped |= np.isin(longest, longest[capped])
 
     near, spread = above(_NEAR), runs - above(0.9) >= 3
