@@ -3,7 +3,7 @@
     python -m benchmarks.fitting [REPLICATIONS] [PART...]
 
 The parts are coverage, profiles, limits, classes, noisy, bounds, censored and rows. Coverage takes
-REPLICATIONS (2,000) for each line, `profiles` a fifth of that, and the last parts a tenth for each
+REPLICATIONS (2,000) for each line, `profiles` a fifth of that, and the others a quarter for each
 case. `rows` is the only part that takes timings, and runs only when it is named. The exit status
 is 1 if a figure misses its target.
 """
@@ -241,7 +241,7 @@ def _naming(
             budgets = {
                 s: np.quantile(tail, 1 - cut) if cut else np.inf for s, tail in tails.items()
             }
-            for shape in itertools.islice(itertools.cycle(shapes), replications // 10):
+            for shape in itertools.islice(itertools.cycle(shapes), replications // 4):
                 found = summarised(points, draw(rng, means, variation, shape, 100), budgets[shape])
                 data = None if found.having(Status.STALLED) else found.for_classes()
                 left = classes.plausible(data) if data else []
@@ -299,7 +299,7 @@ def bounds(replications: int) -> Iterator[Line]:
     rates = {}
     for _, lower, sizes, means in (case for case in cases() if case[0] == "n log n"):
         rng, points, outcomes = generator("bounds", lower), at(sizes), []
-        for shape in itertools.islice(itertools.cycle(["Gumbel", "normal"]), replications // 10):
+        for shape in itertools.islice(itertools.cycle(["Gumbel", "normal"]), replications // 4):
             found = summarised(points, draw(rng, means, 0.5, shape, 100))
             outcomes.append([rejects(found, logs + off * factor, kind) for kind, off in tests])
         rates[lower] = np.mean(outcomes, axis=0)
