@@ -80,10 +80,10 @@ simulate, allowance, made = lab.simulate, int(sys.argv[1]), []
 
 def logged(*names, **setting):
     if len(made) == allowance:
-        print("hanging", flush=True)
-        time.sleep(300)
+        print("hanging", file=sys.stderr)
+        time.sleep(60)
     made.append(setting)
-    print(setting["n"], flush=True)
+    print(setting["n"], file=sys.stderr)
     return simulate(*names, **setting)
 
 lab.simulate = logged
@@ -96,14 +96,14 @@ def test_a_stopped_command_goes_on_where_it_was(tmp_path, unbroken):
     for allowance, stop in ((5, signal.SIGINT), (5, signal.SIGKILL), (99, None)):
         command = [sys.executable, "-c", HANGING, str(allowance), "reproduce", CHEAP, "--json"]
         command += ["--jobs", "1", "--out", tmp_path]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            for line in process.stdout:
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            for line in process.stderr:
                 if not line.strip().isdigit():
                     break
                 sizes.append(int(line))
             if stop:
                 process.send_signal(stop)
-            process.stdout.read()
+            process.stderr.read()
         assert process.returncode == {signal.SIGINT: 130, signal.SIGKILL: -9, None: 0}[stop]
     assert sorted(sizes) == list(asymmetric_plateaus.PLATEAU_SIZES)
     assert load_results(tmp_path / "results.json") == unbroken
