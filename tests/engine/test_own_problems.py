@@ -1,3 +1,6 @@
+import signal
+import sys
+
 import numba
 import numpy as np
 import pytest
@@ -66,3 +69,23 @@ def test_values_that_a_float_would_change_are_refused(value):
 def test_the_optimum_must_be_named():
     with pytest.raises(UsageError, match="optimum="):
         verify.simulate(EA, sum, 5, 1)
+
+
+def test_no_interrupt_is_lost_between_kernel_and_function(monkeypatch):
+    """Code that loses one interrupt in five passes with a chance of 2e-6."""
+    monkeypatch.setattr(sys, "unraisablehook", (lost := []).append)
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+
+    def fitness(x):
+        if not alarms:
+            alarms.append(signal.setitimer(signal.ITIMER_VIRTUAL, 0.002))
+        return 0
+
+    try:
+        for _ in range(60):
+            alarms = []
+            with pytest.raises(KeyboardInterrupt):
+                verify.simulate("rls", fitness, 8, 1, budget=10**6, optimum=1)
+    finally:
+        signal.signal(signal.SIGVTALRM, before)
+    assert not lost

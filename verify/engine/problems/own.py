@@ -8,7 +8,7 @@ import ctypes
 import inspect
 import math
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, cast
@@ -114,16 +114,23 @@ class OwnFitness:
         cells = np.zeros(n + 1, np.int64)
         bits, errors = cells[:n], list[BaseException]()
 
-        def answer(address: int, size: int) -> float:
+        # Ctrl-C strikes as Python is entered. A function would not yet be inside its `try`, and
+        # ctypes would drop the exception and return garbage. A generator resumes inside it.
+        def answers() -> Iterator[float]:
             try:
-                return self.checked(bits.copy())
+                yield math.nan
+                while True:
+                    yield self.checked(bits.copy())
+            except GeneratorExit:
+                raise
             except BaseException as error:
                 errors.append(error)
                 cells[n] = 1
-                return math.inf
+            yield math.inf
 
-        signature = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p, ctypes.c_int64)
-        pointer = signature(answer) if self.holds_gil else self._compiled.ctypes
+        next(values := answers())
+        signature = ctypes.CFUNCTYPE(ctypes.c_double)
+        pointer = signature(values.__next__) if self.holds_gil else self._compiled.ctypes
 
         def raise_failure(keep_alive: Any = pointer) -> None:
             if errors:
