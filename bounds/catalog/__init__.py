@@ -60,6 +60,9 @@ def select(ids: Iterable[str], among: Sequence[Entry]) -> list[Entry]:
     prefixes = {prefix for entry in among for prefix in _prefixes(entry.id)}
     wanted = {wanted.rstrip("/") for wanted in ids}
     for missing in sorted(wanted - prefixes):
+        ending = [prefix for prefix in prefixes if prefix.endswith(f"/{missing}")]
+        if ending:
+            raise UsageError(f"an id starts with its source: did you mean {min(ending)!r}?")
         raise unknown_name("id", missing, prefixes)
     return [entry for entry in among if not wanted or wanted & set(_prefixes(entry.id))]
 

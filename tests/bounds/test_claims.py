@@ -39,3 +39,8 @@ def test_an_id_with_parts_asks_for_one():
 def test_a_python_comparison_is_not_a_statement():
     with pytest.raises(UsageError, match=r"Eq\(a, b\)"):
         Claim("mine", statement=n == 2)
+
+
+def test_an_id_without_its_source_gets_the_whole_id():
+    with pytest.raises(UsageError, match="wegener2000/thm6"):
+        bounds.get("thm6")

@@ -111,3 +111,14 @@ def test_a_number_of_ones_is_placed_at_random():
 def test_a_mask_that_does_not_fit_is_refused(mask):
     with pytest.raises(UsageError, match="mask must be a string of 6 bits"):
         verify.simulate("rls", "onemax", 6, mask=mask)
+
+
+def test_a_polynomial_too_large_to_draw_is_refused():
+    with pytest.raises(UsageError, match=r"m \* k passes the limit"):
+        verify.simulate("rls", "polynomial", 100, k=64, m=10**7)
+
+
+@pytest.mark.parametrize("wrong", [{"n": "n+4"}, {"runs": "10*n+1"}, {"seed": "n"}])
+def test_a_formula_in_n_is_refused_where_there_is_no_n(wrong):
+    with pytest.raises(UsageError, match="a value for n"):
+        verify.simulate("rls", "onemax", **{"n": 4, **wrong})

@@ -1,7 +1,8 @@
 """Parameters of algorithms and problems: their ranges, and the reading of their values.
 
-A reader takes a value as a user gave it, in Python or as text, and the number of bits. It
-returns the value to compute with, or raises `Unfit` with a description of what it would accept.
+A reader takes a value as a user gave it, in Python or as text, and the number of bits, which
+is 0 where there is none. It returns the value to compute with, or raises `Unfit` with a description
+of what it would accept.
 """
 
 import math
@@ -56,8 +57,9 @@ def exact_number(value: Any, n: int) -> Fraction:
     from bounds.formulas import parse
 
     formula = parse(value) if isinstance(value, str) else value
-    approximate = evaluate(formula, {"n": n})
-    if (exact := substitute(formula, {"n": n})).is_Rational:
+    known = {"n": n} if n else {}
+    approximate = evaluate(formula, known)
+    if (exact := substitute(formula, known)).is_Rational:
         return Fraction(int(exact.p), int(exact.q))
     if not (approximate == 0 or 1e-300 < abs(approximate) < 1e300):
         raise Unfit("between 1e-300 and 1e300 in size")

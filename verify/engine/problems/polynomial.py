@@ -13,6 +13,8 @@ from verify.engine.problems.linear import INSTANCE, NARROW, as_integers, generat
 
 Term = tuple[Fraction | int, tuple[int, ...]]
 
+MAX_MEMBERS = 2 * 10**7
+
 
 @problem_kernel
 class Polynomial(NamedTuple):
@@ -58,6 +60,8 @@ def _read_terms(value: Any, n: int) -> tuple[Term, ...]:
 
 
 def _generated_terms(n: int, k: int, count: int, instance: int) -> tuple[Term, ...]:
+    if k * count > MAX_MEMBERS:
+        raise UsageError(f"m * k passes the limit of {MAX_MEMBERS:,}")
     random = np.random.default_rng([n, k, count, instance])
     supports = {tuple(sorted(random.choice(n, k, replace=False).tolist())) for _ in range(count)}
     return tuple(zip(generated_weights(len(supports), instance), sorted(supports), strict=True))
