@@ -34,7 +34,7 @@ def log_tails(chain: Chain, times: Sequence[int]) -> tuple[Floats, Floats]:
                 states[rows] = _product(states[rows], power, floor)
         done, running = states[:, 0], np.logaddexp.reduce(states[:, 1:], axis=1, initial=-np.inf)
         if np.minimum(done, running).min() > -depth or depth >= DEEPEST:
-            return done, running
+            return np.minimum(done, 0), np.minimum(running, 0)
         depth = 2 * depth + _SLICE
 
 
@@ -82,13 +82,17 @@ def _product(left: Floats, right: Floats, floor: float) -> Floats:
     lefts = _sliced(left, slices)
     rights = lefts if right is left else _sliced(right, slices)
     result = np.full(left.shape, -np.inf)
+    totals = np.ones((len(left), 1))
     for level in range(slices):
         parts = [a @ rights[level - i] for i, a in lefts.items() if level - i in rights]
         if parts:
+            chances = sum(parts[1:], parts[0])
+            if not level:  # the deeper slices are too small to show in a row's total
+                totals = chances.sum(axis=1, keepdims=True)
+            chances /= totals
             with np.errstate(divide="ignore"):
-                logs = np.log(sum(parts)) - level * _SLICE
-            result = np.logaddexp(result, logs) if level else logs
-    result -= np.log(np.exp(np.maximum(result, -_SLICE)).sum(axis=1, keepdims=True))
+                logs = np.log(chances, out=chances)
+            result = np.logaddexp(result, logs - level * _SLICE) if level else logs
     return result
 
 
