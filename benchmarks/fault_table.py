@@ -33,6 +33,8 @@ hybrids = partial(Selection, "engine/test_hybrids")
 ants = partial(Selection, "engine/test_ants")
 swarms = partial(Selection, "engine/test_swarms")
 distances = partial(Selection, "engine/test_query_distances")
+draws = partial(Selection, "engine/test_draws")
+monotone = partial(Selection, "engine/test_monotone")
 borders = partial(Selection, "engine/test_borders")
 basic_problems = partial(Selection, "engine/test_basic_problems")
 hybrid_problems = partial(Selection, "engine/test_hybrid_problems")
@@ -42,9 +44,10 @@ generated = partial(Selection, "engine/test_generated_problems")
 IN_ALGORITHMS = [
     Fault("one-plus-one-ea", "the rate is 1/(n + 1)", "algorithms/one_plus_one",
           "lambda n: 1 / n,", "lambda n: 1 / (n + 1),", exact("independently_computed_means")),
-    Fault("one-plus-one-ea", "flips come from a biased shuffle", "mutation",
-          "i + below(run, len(positions) - i)", "below(run, len(positions))",
-          distances("one-plus-one")),
+    Fault("one-plus-one-ea", "flips come from a biased subset", "discrete",
+          "position = first + i\n", "position = first + i - 1\n", draws("subset")),
+    Fault("one-plus-one-ea", "a jump favours flips of several zeros", "monotone",
+          "below(run, flipped_zeros + is_new) == 0", "True", monotone("climber")),
     Fault("one-plus-one-ea", "it never moves back on a plateau", "paths",
           "[1] if course.is_rising or strict else [1, -1]", "[1]",
           hybrids("jumps_along and ea-plateau")),
@@ -93,11 +96,12 @@ IN_ALGORITHMS = [
           "0, search)\n        reinforce(self.trail)", "0, search)",
           distances("one-ant")),
     Fault("mmas", "the borders are 1/(n + 1)", "pheromones",
-          "FlipCounts(n, 1 / n))\n    size = np.zeros(1, np.int64)\n"
-          "    return Trail(1 - rho, decay, 1 / n,",
-          "FlipCounts(n, 1 / (n + 1)))\n    size = np.zeros(1, np.int64)\n"
-          "    return Trail(1 - rho, decay, 1 / (n + 1),",
+          "border = 1 / n", "border = 1 / (n + 1)",
           basic("runtimes and mmas and (onemax or needle)")),
+    Fault("mmas", "chances are rounded down to 256ths", "coins",
+          "uniform(run) < scaled - np.floor(scaled)", "False", draws("coins")),
+    Fault("mmas-star", "pheromones stand still during a jump", "algorithms/mmas",
+          "idle > 0.0 and trail.size[0] > 0", "False", monotone("jumps and mmas")),
     Fault("mmas-star", "a leap keeps every ant that it draws", "algorithms/mmas",
           "uniform(run) * most >= _gain(trail, reach, count, fade)", "False",
           ants("leaps and mmas-star-leadingones")),
@@ -108,6 +112,8 @@ IN_ALGORITHMS = [
           swarms("runtimes and binary-pso-onemax")),
     Fault("one-pso", "vmax is ln n", "algorithms/pso",
           "max(n - 1, 1)", "n", borders("defaults and one-pso")),
+    Fault("one-pso", "zeros leave the calendar during jumps", "algorithms/pso",
+          "zeros_rest=False", "zeros_rest=True", monotone("jumps and pso-onemax-30")),
     Fault("one-pso", "ties are accepted", "algorithms/pso",
           "flips, count, True, search", "flips, count, False, search",
           swarms("runtimes and one-pso-needle")),

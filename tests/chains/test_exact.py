@@ -35,7 +35,7 @@ def test_independently_computed_means(problem, n, parameters, mean):
     assert verify.exact(EA, problem, n, **parameters).mean == pytest.approx(mean, rel=1e-12)
 
 
-def dense_law(problem, n, rate, strict, skip_copies, mask, time):
+def dense_law(problem, n, rate, strict, skip_copies, mask, time, temperature=0):
     """Mean, variance and Pr(T <= time) in evaluations, straight from the definition."""
     points = list(itertools.product((0, 1), repeat=n))
     f = [FUNCTIONS[problem]([a ^ b for a, b in zip(x, mask, strict=True)]) for x in points]
@@ -46,7 +46,9 @@ def dense_law(problem, n, rate, strict, skip_copies, mask, time):
         chance = rate**flips * (1 - rate) ** (n - flips) if rate else (flips == 1) / n
         if skip_copies:
             chance = (flips > 0) * chance / (1 - (1 - rate) ** n)
-        moves[i, j if f[j] >= f[i] + strict else i] += chance
+        kept = np.exp(min(f[j] - f[i], 0) / temperature) if temperature else f[j] >= f[i] + strict
+        moves[i, j] += chance * kept
+        moves[i, i] += chance * (1 - kept)
     inner = moves[np.ix_(rest, rest)]
     means = np.linalg.solve(np.eye(len(rest)) - inner, np.ones(len(rest)))
     squares = np.linalg.solve(np.eye(len(rest)) - inner, 2 * means - 1)
@@ -161,3 +163,16 @@ def test_edge_settings():
 def test_without_a_chain_the_message_says_what_to_do(algorithm, problem):
     with pytest.raises(UsageError, match="simulate it instead"):
         verify.exact(algorithm, problem, 30)
+
+
+@pytest.mark.parametrize("problem", ["onemax", "jump", "leadingones", "binval", "ridge"])
+def test_the_metropolis_chain_agrees_with_the_definition(problem):
+    found = verify.exact("simulated-annealing", problem, 5, within=40, temperature=1.5)
+    expected = dense_law(problem, 5, None, False, False, [0] * 5, 40, temperature=1.5)
+    assert (found.mean, found.variance, found.probability) == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("temperature", ["1/(t+1)", 1e-9])
+def test_a_schedule_and_a_temperature_that_would_lose_digits_have_no_chain(temperature):
+    with pytest.raises(UsageError, match="no exact answer"):
+        verify.exact("simulated-annealing", "onemax", 5, temperature=temperature)

@@ -131,5 +131,7 @@ def test_crossing_borders_are_refused(algorithm):
 
 def test_a_path_too_long_for_one_local_search_is_refused():
     with pytest.raises(UsageError, match="would climb a path"):
+        verify.simulate("mmas-ls-star", "race-con", 1800, runs=1, jobs=1, start="prescribed")
+    with pytest.raises(UsageError, match="would climb a path"):
         verify.simulate("mmas-ls-star", "long-path", 900, runs=1, jobs=1)
     verify.simulate("mmas-ls-star", "long-path", 900, runs=1, jobs=1, budget=1000)

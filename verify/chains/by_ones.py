@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.special import gammaln, xlog1py
 
-from verify.chains.chain import Chain, assemble, check_size
+from verify.chains.chain import Chain, check_size, of_walk
 from verify.engine.compiled import entry_point, subroutine
 from verify.engine.declarations import Walk
 from verify.engine.interfaces import Bits, Floats
@@ -20,9 +20,9 @@ def chain_of_ones(values: Floats, walk: Walk, start: Bits, reach: int) -> Chain:
     ones = np.arange(n + 1)
     rates = walk.rates(n)
     reach = 1 if rates is None else reach
-    rising, falling = np.diff(values) > 0, np.diff(values) < 0
+    slopes = np.diff(values) * (not walk.temperature)
     # Where the fitness is monotone, half of the band would be rejected anyway.
-    changes = np.arange(0 if rising.all() else -reach, 1 if falling.all() else reach + 1)
+    changes = np.arange(0 if np.all(slopes > 0) else -reach, 1 if np.all(slopes < 0) else reach + 1)
     changes = changes[np.argsort(np.abs(changes), kind="stable")][1:]  # the likely ones first
     check_size((n + 1) * len(changes))
     if rates is None:
@@ -40,7 +40,7 @@ def chain_of_ones(values: Floats, walk: Walk, start: Bits, reach: int) -> Chain:
         log_start = -gammaln(ones + 1) - gammaln(n - ones + 1)
         log_start -= log_start.max()
     targets = np.clip(ones[:, None] + changes, 0, n).astype(np.int32)
-    return assemble(values, values == values.max(), log_start, targets, log_chances, walk.strict)
+    return of_walk(walk, values, values == values.max(), log_start, targets, log_chances)
 
 
 def log_chance_of_change(n: int, ones: np.ndarray, up: Floats, down: Floats) -> Floats:

@@ -1,15 +1,18 @@
 """An absorbing Markov chain whose time to absorption is a runtime in generations."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bounds.errors import UsageError
 from verify.engine.compiled import kernel
+from verify.engine.declarations import Walk
 from verify.engine.interfaces import Floats, Integers
 
 MAX_MOVES = 7 * 10**7
+MAX_LOSS = 10**6
+"""Past this, the logarithm of a chance would lose its ninth digit."""
 
 
 class NoChain(UsageError):
@@ -83,6 +86,26 @@ def assemble(
     log_start = np.r_[np.logaddexp.reduce(log_start[optimal], initial=-np.inf), log_start[points]]
     log_start -= np.logaddexp.reduce(log_start)
     return Chain(log_start, first_move, state_of[targets[accepted]], log_chances[accepted], blocks)
+
+
+def of_walk(
+    walk: Walk,
+    fitness: NDArray[Any],
+    optimal: NDArray[np.bool_],
+    log_start: Floats,
+    targets: NDArray[np.integer],
+    log_chances: Floats,
+) -> Chain:
+    """Like `assemble`, under the walk's own rule of acceptance."""
+    if not walk.temperature:
+        return assemble(fitness, optimal, log_start, targets, log_chances, walk.strict)
+    proposed = np.nonzero(log_chances > -np.inf)
+    losses = np.clip(fitness[proposed[0]] - fitness[targets[proposed]], 0, 1e300).astype(float)
+    if losses.max(initial=0) > MAX_LOSS * walk.temperature:
+        raise NoChain(f"a loss passes the limit of {MAX_LOSS:,} times the temperature")
+    accepted = log_chances.copy()
+    accepted[proposed] -= losses / walk.temperature
+    return assemble(np.zeros(len(fitness)), optimal, log_start, targets, accepted, False)
 
 
 def from_matrix(transitions: Floats, start: Floats, goal: NDArray[np.bool_]) -> Chain:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import xlog1py, xlogy
 
 from verify.chains.by_ones import chain_of_ones, log_chance_of_change, log_left_out
-from verify.chains.chain import Chain, NoChain, assemble, check_size
+from verify.chains.chain import Chain, NoChain, assemble, check_size, of_walk
 from verify.chains.moments import Moments, moments
 from verify.engine.declarations import Walk
 from verify.engine.interfaces import Bits, Floats
@@ -25,7 +25,7 @@ _FREE_RIDERS = 60
 def is_lumped(setting: Setting) -> bool:
     """Whether the setting has a chain of about n states."""
     walk, kernel, start = setting.walk, setting.landscape.kernel, setting.first_point
-    if walk is None:
+    if walk is None or (walk.temperature and not isinstance(kernel, Unitation)):
         return False
     if isinstance(kernel, LeadingOnes):
         return not walk.biased_rates and not len(start)
@@ -38,7 +38,7 @@ def chain_of(setting: Setting, reach: int | None = None) -> Chain:
     """The chain of `setting`, without steps of more than `reach` levels if that is given."""
     walk, kernel, n = setting.walk, setting.landscape.kernel, setting.n
     if walk is None:
-        raise NoChain("the algorithm's state is more than one search point")
+        raise NoChain("the algorithm is not one search point under a fixed mutation and rule")
     reach = min(n, reach or n)
     if not is_lumped(setting):
         return _of_all_points(setting, walk)
@@ -147,4 +147,4 @@ def _of_all_points(setting: Setting, walk: Walk) -> Chain:
     if len(start := setting.first_point):
         log_start[(all_points(setting.n) ^ setting.mask != start).any(axis=1)] = -np.inf
     targets = np.broadcast_to(np.arange(len(fitness), dtype=np.int32), log_chances.shape)
-    return assemble(fitness, optimal, log_start, targets, log_chances, walk.strict)
+    return of_walk(walk, fitness, optimal, log_start, targets, log_chances)

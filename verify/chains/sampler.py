@@ -11,39 +11,46 @@ from verify.chains.chain import Chain
 from verify.chains.lumping import solved_chain
 from verify.chains.moments import moments
 from verify.engine.compiled import entry_point, inline, kernel
+from verify.engine.discrete import CERTAIN, UNROLLED, Thresholds, draw_index
 from verify.engine.interfaces import Floats, Integers, Run, Search
-from verify.engine.mutation import UNROLLED, draw_count
 from verify.engine.points import finish, pass_idle
 from verify.engine.random import U, failure_scale, failures, uniform
 from verify.engine.setting import Setting
+
+_MOVES_A_STEP = 256
 
 
 @kernel
 class ChainSampler(NamedTuple):
     start_cumulative: Floats
-    first_move: Integers
+    thresholds: Thresholds
+    """A row for each state: the distribution of its move, given that it moves."""
     destinations: NDArray[np.int32]
-    cumulative: Floats
-    """Over the moves of each state, given that it moves. Ends in 1 for each state."""
     wait_scales: Floats
     state: Integers
 
     def start(self, search: Search) -> None:
-        state = np.searchsorted(self.start_cumulative, uniform(search.run), side="right")
-        _arrive(self, int(state), search.run)
+        self.state[0] = np.searchsorted(self.start_cumulative, uniform(search.run), side="right")
+        _arrive(self.state[0], search.run)
 
     def step(self, search: Search) -> None:
+        """Many moves at once, which keeps the state in a register."""
         run, state = search.run, U(self.state[0])
-        pass_idle(run, failures(run, self.wait_scales[state]), 1.0)
-        if not run.done:
-            first = self.first_move[state]
-            move = first + draw_count(self.cumulative, first, run)
-            _arrive(self, self.destinations[U(move)], run)
+        run.generations -= 1.0
+        for _ in range(_MOVES_A_STEP):
+            run.generations += 1.0
+            pass_idle(run, failures(run, self.wait_scales[state]), 1.0)
+            if run.done:
+                break
+            state = U(self.destinations[state, U(draw_index(self.thresholds[state], run))])
+            _arrive(int(state), run)
+            if run.done:
+                break
+        self.state[0] = state
 
 
 @inline
-def _arrive(sampler: ChainSampler, state: int, run: Run) -> None:
-    sampler.state[0] = state
+def _arrive(state: int, run: Run) -> None:
     run.evaluations += 1.0
     if state == 0:
         finish(run)
@@ -68,19 +75,22 @@ def expected_moves(setting: Setting) -> mpmath.mpf:
 def _tables(setting: Setting) -> ChainSampler:
     chain, _ = solved_chain(setting)
     start = np.cumsum(np.exp(chain.log_start))
-    cumulative, scales = np.ones(len(chain.log_chances) + UNROLLED), np.zeros(chain.size)
-    entry_point(_tabulate, chain)(chain, cumulative, scales)
-    moves = chain.first_move, chain.destinations
-    return ChainSampler(start / start[-1], *moves, cumulative, scales, np.zeros(1, np.int64))
+    shape = chain.size, max(UNROLLED, int(np.diff(chain.first_move).max()))
+    thresholds, destinations = np.full(shape, CERTAIN, np.uint64), np.zeros(shape, np.int32)
+    scales, state = np.zeros(chain.size), np.zeros(1, np.int64)
+    sampler = ChainSampler(start / start[-1], thresholds, destinations, scales, state)
+    entry_point(_tabulate, chain, sampler)(chain, sampler, np.zeros(shape[1]))
+    return sampler
 
 
-def _tabulate(chain: Chain, cumulative: Floats, scales: Floats) -> None:
-    for state in range(len(scales)):
-        moves = range(chain.first_move[state], chain.first_move[state + 1])
-        leaving = 0.0
-        for move in moves:
-            leaving += np.exp(chain.log_chances[move])
+def _tabulate(chain: Chain, sampler: ChainSampler, cumulative: Floats) -> None:
+    for state in range(len(chain.log_start)):
+        first, leaving = chain.first_move[state], 0.0
+        moves = chain.first_move[state + 1] - first
+        for move in range(moves):
+            leaving += np.exp(chain.log_chances[first + move])
             cumulative[move] = leaving
-        for move in moves:
-            cumulative[move] = cumulative[move] / leaving if leaving > 0 else 1.0
-        scales[state] = failure_scale(leaving)
+        for move in range(moves if leaving > 0 else 0):
+            sampler.thresholds[state, move] = U(cumulative[move] / leaving * CERTAIN)
+            sampler.destinations[state, move] = chain.destinations[first + move]
+        sampler.wait_scales[state] = failure_scale(leaving)

@@ -27,7 +27,7 @@ from verify.checks.calculation import arguments_of, computed
 from verify.checks.estimate import Estimate
 from verify.checks.laws import Observations, from_chain, threshold
 from verify.engine.setting import Pairing, Setting
-from verify.engine.stepping import Outcomes, SteppedRuns
+from verify.engine.stepping import NO_LIMIT, Outcomes, SteppedRuns
 from verify.engine.workers import Jobs
 from verify.simulation import carry_out, plan_runs
 
@@ -153,7 +153,7 @@ class Bench:
             limit = float(mpmath.floor(evaluate(subject.budget, point)))
         else:
             limit = DEFAULT_BUDGET if self.runner else _default_budget(plan)
-        limit = min(limit, 1e300, math.inf if subject.readings else float(needed))
+        limit = min(limit, NO_LIMIT, math.inf if subject.readings else float(needed))
         in_evaluations = subject.unit == EVALUATIONS
         limits = (max(limit, 1), math.inf) if in_evaluations else (math.inf, max(limit, 0))
         plan = dataclasses.replace(plan, budget=limits[0], horizon=limits[1])
@@ -230,12 +230,13 @@ def _default_budget(plan: SteppedRuns) -> float:
     """The time that costs about as much as DEFAULT_BUDGET steps, since idle ones may be skipped."""
     if plan.stand_in:
         short = solved_chain(plan.setting)[1].mean <= DEFAULT_BUDGET
-        return 1e300 if short or expected_moves(plan.setting) <= DEFAULT_BUDGET else DEFAULT_BUDGET
-    if plan.jumping_kernel() is None:
+        cheap = short or expected_moves(plan.setting) <= DEFAULT_BUDGET
+        return NO_LIMIT if cheap else DEFAULT_BUDGET
+    if (kernel := plan.jumping_kernel()) is None or getattr(kernel, "skips_little", False):
         return DEFAULT_BUDGET
     # A biased walk can be held on a plateau for ever, where about one step in n is a move.
     walk = plan.setting.walk
-    return DEFAULT_BUDGET * plan.setting.n if walk and walk.biased_rates else 1e300
+    return DEFAULT_BUDGET * plan.setting.n if walk and walk.biased_rates else NO_LIMIT
 
 
 def _needed_time(terms: list[Term], enough: Any) -> Any:
@@ -243,7 +244,7 @@ def _needed_time(terms: list[Term], enough: Any) -> Any:
     splits = [threshold(term.args[0]) if isinstance(term, Probability) else None for term in terms]
     if all(splits):
         return min(max(split[0] for split in splits if split), 10**300)
-    return math.inf if enough is None else min(enough, 1e300)
+    return math.inf if enough is None else min(enough, NO_LIMIT)
 
 
 def _support(subject: Subject, point: Point) -> tuple[float, float]:

@@ -112,7 +112,7 @@ def definition_of(algorithm: Algorithm, n: int, values: Mapping[str, Any]) -> De
             return None
         depth, period = min(values["depth"], UNLIMITED), round(1 / frequency)
         return replace(frame, depth=depth, period=period, distances=values["neighbourhood"])
-    if walk := algorithm.walk and algorithm.walk(n, **values):
+    if (walk := algorithm.walk and algorithm.walk(n, **values)) and not walk.temperature:
         return Definition(
             Acceptance(equal=not walk.strict),
             rate=walk.rate,

@@ -4,8 +4,8 @@ from typing import cast
 
 import numba
 
-from verify.engine.compiled import F
+from verify.engine.compiled import F, stored
 
 
 def compiled(function: F) -> F:
-    return cast(F, numba.njit(cache=True, nogil=True)(function))
+    return cast(F, stored(numba.njit(nogil=True)(function)))

@@ -10,14 +10,16 @@ import inspect
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import overload_method, register_jitable
+from numba.extending import intrinsic, overload_method, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 K = TypeVar("K", bound=type)
@@ -39,6 +41,21 @@ def inline(function: F) -> F:
 def subroutine(function: F) -> F:
     """Like `inline`, for long functions with several callers: compiles faster, costs a call."""
     return cast(F, register_jitable(**OPTIONS, no_cfunc_wrapper=True)(function))
+
+
+def _rarely_definition(context: Any, condition: Any) -> Any:
+    """The condition itself. The compiler gives its registers to the case that it is false."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bit = ir.IntType(1)
+        kind = ir.FunctionType(bit, [bit, bit])
+        expect = builder.module.declare_intrinsic("llvm.expect", [bit], kind)
+        return builder.call(expect, [arguments[0], bit(0)])
+
+    return numba.boolean(numba.boolean), emit
+
+
+rarely = intrinsic(_rarely_definition)
 
 
 def kernel(cls: K, defaults: type = object) -> K:
@@ -72,9 +89,16 @@ def entry_point(function: F, *arguments: Any) -> F:
                 digest.update(_source(module))
             named = FunctionType(function.__code__, function.__globals__)
             named.__qualname__ = f"{function.__qualname__}_{digest.hexdigest()[:20]}"
-            options = {**OPTIONS, "nogil": True, "cache": ours, "no_cfunc_wrapper": True}
-            _entry_points[function, classes] = numba.njit(**options)(named)
+            dispatcher = numba.njit(**OPTIONS, nogil=True, no_cfunc_wrapper=True)(named)
+            _entry_points[function, classes] = stored(dispatcher) if ours else dispatcher
         return cast(F, _entry_points[function, classes])
+
+
+def stored(dispatcher: Any) -> Any:
+    """Keep its machine code on disk, unless neither the install nor the home can be written to."""
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return dispatcher
 
 
 def _compile_method(name: str, signature: inspect.Signature) -> None:

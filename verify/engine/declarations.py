@@ -24,6 +24,10 @@ class Landscape:
     """Numbers that theorems speak of, by the name of their symbol, such as a path's length."""
     opaque: bool = False
     """Whether every evaluation has to be carried out, as for a user's own function."""
+    is_monotone: bool = False
+    """Whether turning a zero into a one always raises f."""
+    longest_climb: int = 0
+    """The most steps that local search can take along a long path."""
     prescribed_start: Bits | None = None
     """Where the problem's theorems let runs begin, for `start=prescribed`."""
 
@@ -61,6 +65,8 @@ class Walk:
     skip_copies: bool = False
     biased_rates: Callable[[int], tuple[Floats, Floats]] | None = None
     """From n, the chances that a zero and that a one flips, by the parent's number of ones."""
+    temperature: float = 0.0
+    """Above 0, a loss is accepted with the chance exp(-loss / temperature)."""
 
     def rates(self, n: int) -> tuple[Floats, Floats] | None:
         if self.biased_rates:
@@ -77,7 +83,8 @@ class Algorithm:
     """Takes the landscape and the parameters by name, and returns fresh state."""
     parameters: Sequence[Parameter] = ()
     build_jumping: Callable[..., AlgorithmKernel | None] | None = None
-    """Like `build`, for a kernel that jumps over idle steps; None on landscapes where it cannot."""
+    """Like `build`, for a kernel that jumps over idle steps; None on landscapes where it cannot.
+    If a hopeless run still costs about as much as by steps, the kernel says `skips_little`."""
     walk: Callable[..., Walk | None] | None = None
     """Takes n and the parameters by name; None where the algorithm is not a `Walk` with them."""
     refuse_endless: Callable[[Landscape], None] | None = None

@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from verify.engine.compiled import inline, kernel
+from verify.engine.compiled import inline, kernel, rarely
 from verify.engine.interfaces import AlgorithmKernel, Bits, Floats, Run, Search
 from verify.engine.random import seed_stream
 
@@ -37,14 +37,14 @@ def advance(
     search = Search(problem, observer, run, batch.mask, batch.first_point)
     while run.row < len(batch.solved) and steps > 0:
         steps -= 1
-        if run.started:
+        if not rarely(not run.started):
             run.generations += 1.0
             algorithm.step(search)
         else:
             _begin(run, batch)
             algorithm.start(search)
         observer.stepped(algorithm, search)
-        if run.done or run.generations >= run.horizon:
+        if rarely(run.done) or rarely(run.generations >= run.horizon):
             batch.evaluations[run.row] = run.evaluations
             batch.generations[run.row] = run.generations
             batch.solved[run.row] = run.solved

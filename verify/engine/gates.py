@@ -116,14 +116,14 @@ class BinValGate(NamedTuple):
         return True
 
     def patience(self, trail: Trail) -> float:
-        return float(4.0 + len(trail.chances) / (8.0 + trail.size[0]))
+        return float(4.0 + trail.n / (8.0 + trail.size[0]))
 
     def reach(self, points: Points, strict: bool) -> int:
         return len(points.differences)
 
     def passing_chance(self, points: Points, trail: Trail, strict: bool) -> float:
         chance, unchanged = 0.0, 1.0
-        for position in range(len(trail.chances)):
+        for position in range(trail.n):
             differing = chance_to_differ(trail, position)
             chance += unchanged * differing * (points.bits[0, position] == 0)
             unchanged *= 1.0 - differing
@@ -132,7 +132,7 @@ class BinValGate(NamedTuple):
         return float(self.cumulative[-1])
 
     def draw_passing(self, points: Points, trail: Trail, strict: bool, run: Run) -> int:
-        drawn, n = uniform(run) * self.cumulative[-1], len(trail.chances)
+        drawn, n = uniform(run) * self.cumulative[-1], trail.n
         first = 0
         while first < n and self.cumulative[first] <= drawn:
             first += 1
@@ -153,14 +153,6 @@ def _construct_after(trail: Trail, best: Bits, kept: int, length: int, run: Run)
         trail.flips[count] = position
         count += best[position] == 0
     return count
-
-
-@inline
-def count_rejected(run: Run, ants: float) -> None:
-    """Count the evaluations of ants of the current generation that were never constructed."""
-    if not run.done:
-        run.evaluations = min(run.evaluations + ants, run.budget)
-        run.done = run.evaluations >= run.budget
 
 
 def gate_for(landscape: Landscape) -> Gate | None:

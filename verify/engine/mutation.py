@@ -13,10 +13,8 @@ import numpy as np
 
 from bounds.errors import UsageError
 from verify.engine.compiled import inline, kernel
-from verify.engine.interfaces import Floats, Integers, Run
-from verify.engine.random import U, below, uniform
-
-UNROLLED = 4
+from verify.engine.discrete import Thresholds, draw_index, draw_subset, thresholds_of
+from verify.engine.interfaces import Bits, Floats, Integers, Run
 
 
 @dataclass(frozen=True)
@@ -52,54 +50,29 @@ class FlipCounts:
 
 @kernel
 class Mutation(NamedTuple):
-    cumulative: Floats
-    """The distribution function of the number of flips."""
+    counts: Thresholds
+    """The distribution of the number of flips."""
     positions: Integers
-    """A permutation. After `draw_flips`, it starts with the positions to flip."""
+    """After `draw_flips`, it starts with the positions to flip."""
+    taken: Bits
 
 
 def new_mutation(law: FlipCounts) -> Mutation:
-    return Mutation(_cumulative(law), np.arange(law.n))
+    return mutation_with(_thresholds(law), law.n)
+
+
+def mutation_with(counts: Thresholds, n: int) -> Mutation:
+    return Mutation(counts, np.zeros(n, np.int64), np.zeros(n, np.uint8))
 
 
 @lru_cache(maxsize=64)
-def _cumulative(law: FlipCounts) -> Floats:
-    cumulative = np.cumsum(np.exp(law.log_chances()))
-    cumulative /= cumulative[-1]
-    return np.concatenate([cumulative[cumulative < 1], np.ones(UNROLLED)])
-
-
-@inline
-def reset_mutation(mutation: Mutation) -> None:
-    """Call at the start of a run, whose course must not depend on the run before."""
-    for i in range(len(mutation.positions)):
-        mutation.positions[i] = i
-
-
-@inline
-def draw_count(cumulative: Floats, first: int, run: Run) -> int:
-    """Draw from the distribution function that starts at `first`; it may be read UNROLLED far."""
-    chance = uniform(run)
-    count, passed = 0, True
-    for i in range(UNROLLED):  # adds comparisons up, since a branch here would be mispredicted
-        passed &= chance >= cumulative[U(first + i)]
-        count += passed
-    while passed and chance >= cumulative[U(first + count)]:
-        count += 1
-    return count
-
-
-@inline
-def shuffle_front(positions: Integers, count: int, run: Run) -> None:
-    """Move a uniform sample of `count` entries to the front, in uniform order."""
-    for i in range(count):
-        j = U(i + below(run, len(positions) - i))
-        positions[U(i)], positions[j] = positions[j], positions[U(i)]
+def _thresholds(law: FlipCounts) -> Thresholds:
+    return thresholds_of(np.exp(law.log_chances()))
 
 
 @inline
 def draw_flips(mutation: Mutation, run: Run) -> int:
     """Draw one mutation into the front of `mutation.positions`; return its number of flips."""
-    count = draw_count(mutation.cumulative, 0, run)
-    shuffle_front(mutation.positions, count, run)
+    count = draw_index(mutation.counts, run)
+    draw_subset(mutation.positions, count, mutation.taken, run)
     return count

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 
 from verify.engine.compiled import inline, kernel
-from verify.engine.interfaces import Floats, Integers, Run
-from verify.engine.mutation import UNROLLED, FlipCounts, draw_count, shuffle_front
+from verify.engine.discrete import Thresholds, draw_index, draw_subset, thresholds_of
+from verify.engine.interfaces import Integers, Run
+from verify.engine.mutation import FlipCounts, Mutation
 from verify.engine.random import U, failure_scale
 
 OFF_PATH = -1
@@ -50,8 +51,8 @@ class Leaps(NamedTuple):
     """
 
     idle_scale: float
-    cumulative: Floats
-    """The distribution function of the kind of mutation, given that it is one of these."""
+    kinds: Thresholds
+    """The distribution of the kind of mutation, given that it is one of these."""
     flip_counts: Integers
     directions: Integers
     """For each kind: 1 for ahead, -1 for back, and 0 for any bits."""
@@ -66,12 +67,11 @@ def new_leaps(law: FlipCounts, course: Course, strict: bool) -> Leaps | None:
     ways = [1] if course.is_rising or strict else [1, -1]
     far = np.arange(len(near) + 1, n + 1)
     chances = np.exp(np.r_[np.repeat(log_near, len(ways)), log_chances[far]])
-    cumulative = np.cumsum(chances)
-    if cumulative[-1] == 0:
+    if not chances.any():
         return None
     return Leaps(
-        failure_scale(float(cumulative[-1])),
-        np.r_[cumulative / cumulative[-1], np.ones(UNROLLED)],
+        failure_scale(float(chances.sum())),
+        thresholds_of(chances),
         np.r_[np.repeat(near, len(ways)), far],
         np.r_[np.tile(ways, len(near)), np.zeros_like(far)],
         course.last,
@@ -79,20 +79,16 @@ def new_leaps(law: FlipCounts, course: Course, strict: bool) -> Leaps | None:
 
 
 @inline
-def draw_leap(
-    leaps: Leaps, place: int, problem: PathFunction, positions: Integers, flips: Integers, run: Run
-) -> int:
-    """Draw a leap into `flips`, and return their number. `positions` is any permutation."""
-    kind = U(draw_count(leaps.cumulative, 0, run))
+def draw_leap(leaps: Leaps, place: int, problem: PathFunction, mutation: Mutation, run: Run) -> int:
+    """Like `draw_flips`, for a leap."""
+    kind = U(draw_index(leaps.kinds, run))
     count, direction = int(leaps.flip_counts[kind]), leaps.directions[kind]
     if direction == 0:
-        shuffle_front(positions, count, run)
-        for i in range(count):
-            flips[i] = positions[i]
+        draw_subset(mutation.positions, count, mutation.taken, run)
         return count
     lower = place if direction > 0 else place - count
     if lower < 0 or lower + count > leaps.last:
         return 0  # past an end, the step is as idle as a copy
     for i in range(count):
-        flips[i] = problem.path_bit(lower + i)
+        mutation.positions[i] = problem.path_bit(lower + i)
     return count

@@ -9,13 +9,15 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from bounds.errors import UsageError
+from verify.engine.coins import PADDING, toss
 from verify.engine.compiled import inline, kernel
 from verify.engine.interfaces import Floats, Integers, Run
-from verify.engine.mutation import FlipCounts, Mutation, draw_flips, new_mutation, reset_mutation
+from verify.engine.mutation import FlipCounts, Mutation, draw_flips, new_mutation
 from verify.engine.parameters import Parameter, real
-from verify.engine.random import U, uniform
+from verify.engine.random import U
 
 FROZEN = -1
 
@@ -29,6 +31,7 @@ RHO = Parameter(
 
 @kernel
 class Trail(NamedTuple):
+    n: int
     persistence: float
     """1 - rho."""
     decay: float
@@ -51,17 +54,17 @@ def new_trail(n: int, rho: float) -> Trail:
         raise UsageError("ants need n >= 2: the pheromone borders 1/n and 1 - 1/n cross at n = 1")
     decay = -math.log1p(-rho) if rho < 1 else math.inf
     thawed, slots, flips = (np.zeros(n + 1, np.int64) for _ in range(3))
-    mutation = new_mutation(FlipCounts(n, 1 / n))
-    size = np.zeros(1, np.int64)
-    return Trail(1 - rho, decay, 1 / n, mutation, thawed, np.zeros(n), slots, size, flips)
+    border = 1 / n
+    mutation = new_mutation(FlipCounts(n, border))
+    size, chances = np.zeros(1, np.int64), np.zeros(n + PADDING)
+    return Trail(n, 1 - rho, decay, border, mutation, thawed, chances, slots, size, flips)
 
 
 @inline
 def reset_trail(trail: Trail) -> None:
     """Set every pheromone to 1/2."""
-    reset_mutation(trail.mutation)
-    trail.size[0] = len(trail.chances)
-    for i in range(len(trail.chances)):
+    trail.size[0] = trail.n
+    for i in range(trail.n):
         trail.thawed[i] = i
         trail.slots[i] = i
         trail.chances[i] = 0.5
@@ -81,9 +84,12 @@ def construct(trail: Trail, run: Run) -> int:
         position = trail.mutation.positions[U(i)]
         trail.flips[U(count)] = position
         count += trail.slots[U(position)] == FROZEN
-    for slot in range(trail.size[0]):
-        trail.flips[U(count)] = trail.thawed[slot]
-        count += uniform(run) < trail.chances[slot]
+    for first in range(0, trail.size[0], 64):
+        heads = toss(trail.chances, first, min(trail.size[0] - first, 64), run)
+        while heads:
+            trail.flips[U(count)] = trail.thawed[U(first) + trailing_zeros(heads)]
+            heads &= heads - U(1)
+            count += 1
     return count
 
 

@@ -4,9 +4,10 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.cpython.unsafe.tuple import tuple_setitem
 
-from verify.engine.compiled import inline, kernel
+from verify.engine.compiled import inline, kernel, rarely
 from verify.engine.interfaces import Bits, Floats, Integers, Run, Search, Tally
 from verify.engine.random import U, random_word
 
@@ -40,14 +41,14 @@ def finish(run: Run) -> None:
 def evaluate(x: Bits, tally: Tally, search: Search) -> float:
     """f(x), counted as one evaluation. Once the run is done, it is neither asked nor counted."""
     run = search.run
-    if run.done:
+    if rarely(run.done):
         return -math.inf
     value: float = search.problem.value(x, tally)
     run.evaluations += 1.0
     search.observer.queried(x, value, search)
-    if value >= run.target:
+    if rarely(value >= run.target):
         finish(run)
-    if run.evaluations >= run.budget:
+    if rarely(run.evaluations >= run.budget):
         run.done = True
     return value
 
@@ -56,7 +57,7 @@ def evaluate(x: Bits, tally: Tally, search: Search) -> float:
 def pass_idle(run: Run, generations: float, evaluations_each: float) -> None:
     """Count generations that change nothing, ahead of the current one, or end the run in them."""
     evaluations = run.evaluations + generations * evaluations_each
-    if evaluations >= run.budget or run.generations + generations > run.horizon:
+    if rarely(evaluations >= run.budget) or rarely(run.generations + generations > run.horizon):
         affordable = np.ceil((run.budget - run.evaluations) / evaluations_each)
         generations = min(affordable, run.horizon - run.generations + 1.0)
         evaluations = min(run.evaluations + generations * evaluations_each, run.budget)
@@ -64,6 +65,14 @@ def pass_idle(run: Run, generations: float, evaluations_each: float) -> None:
         run.done = True
     run.evaluations = evaluations
     run.generations += generations
+
+
+@inline
+def count_rejected(run: Run, points: float) -> None:
+    """Count evaluations in the current generation of points that were never made."""
+    if not run.done:
+        run.evaluations = min(run.evaluations + points, run.budget)
+        run.done = run.evaluations >= run.budget
 
 
 @inline
@@ -87,14 +96,18 @@ def initialise(points: Points, row: int, search: Search) -> None:
     x = points.bits[row]
     x[:] = 0
     tally = search.problem.origin
-    given = len(search.first_point) > 0
-    word = U(0)
-    for i in range(len(x)):
-        if i % 64 == 0:
-            word = random_word(search.run)
-        if search.first_point[i] != 0 if given else (word >> U(i % 64)) & U(1) != 0:
-            x[i] = 1
-            tally = search.problem.flipped(x, tally, i)
+    for first in range(0, len(x), 64):
+        width = min(len(x) - first, 64)
+        ones = random_word(search.run) >> U(64 - width)
+        if len(search.first_point) > 0:
+            ones = U(0)
+            for i in range(width):
+                ones |= U(search.first_point[first + i] != 0) << U(i)
+        while ones:  # a branch on each bit would be mispredicted half the time
+            position = first + np.int64(trailing_zeros(ones))
+            ones &= ones - U(1)
+            x[U(position)] = 1
+            tally = search.problem.flipped(x, tally, position)
     store(points, row, tally, evaluate(x, tally, search))
 
 

@@ -13,7 +13,7 @@ from bounds.errors import UsageError
 from verify.engine.compiled import inline, kernel
 from verify.engine.declarations import Landscape
 from verify.engine.interfaces import Integers, Search, Tally
-from verify.engine.mutation import FlipCounts, Mutation, draw_flips, new_mutation, reset_mutation
+from verify.engine.mutation import FlipCounts, Mutation, draw_flips, new_mutation
 from verify.engine.parameters import Parameter, whole
 from verify.engine.points import (
     Points,
@@ -65,7 +65,6 @@ def new_population(landscape: Landscape, mu: int, rate: float, room: int = 0) ->
 
 @inline
 def populate(population: Population, search: Search) -> None:
-    reset_mutation(population.mutation)
     for row in range(population.mu):
         initialise(population.points, row, search)
         population.families[row] = row

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from verify.engine.compiled import inline
+from verify.engine.compiled import inline, rarely
 from verify.engine.interfaces import Floats, Run
 
 # Mixed with a plain literal, a uint64 would turn into a signed number.
@@ -81,7 +81,7 @@ def exponential(run: Run) -> float:
         word = random_word(run)
         layer = word & U(255)
         x = float(np.int64(word >> U(11))) * 2.0**-53 * float(_EDGES[layer])
-        if x < _EDGES[layer + U(1)]:
+        if not rarely(x >= _EDGES[layer + U(1)]):
             return shift + x
         if layer == 0:
             shift += _TAIL

@@ -17,6 +17,8 @@ from verify.engine.problems.own import OwnFitness
 from verify.engine.setting import Setting
 from verify.engine.workers import check_cancelled
 
+NO_LIMIT = 1e300
+"""A budget that only keeps the counts finite."""
 SLICE_SECONDS = 0.05
 PATIENCE_SECONDS = 300
 """A single run without a budget is given up after this much computing time."""
@@ -88,6 +90,10 @@ class SteppedRuns:
             return None
         return build(setting.landscape, **setting.arguments(setting.algorithm))
 
+    @property
+    def _is_unlimited(self) -> bool:
+        return min(self.budget, self.horizon) >= NO_LIMIT
+
     def _algorithm(self) -> Any:
         setting, algorithm = self.setting, self.setting.algorithm
         if algorithm.refuse_endless and math.isinf(self.budget):
@@ -95,14 +101,20 @@ class SteppedRuns:
         if self.stand_in:
             return self.stand_in(setting)
         jumping = self.jumping_kernel()
-        return jumping or algorithm.build(setting.landscape, **setting.arguments(algorithm))
+        kernel = jumping or algorithm.build(setting.landscape, **setting.arguments(algorithm))
+        # Without local search, these rates confine a run to its first points and their opposites.
+        is_stuck = setting.arguments(algorithm).get("rate") in ((0, 1) if setting.n > 1 else (0,))
+        ends_at_optimum = self._is_unlimited and not setting.observer
+        if is_stuck and ends_at_optimum and not hasattr(kernel, "searcher"):
+            raise self._endless("may never reach an optimum at this rate")
+        return kernel
 
     def _slices(self, algorithm: Any, problem: Any, observer: Any, batch: Batch) -> Iterator[None]:
         """Compiled code cannot be interrupted, so it returns every few hundredths of a second."""
         kernels = algorithm, problem, observer, batch
         compiled = entry_point(advance, *kernels)
         (state,) = batch.state
-        unlimited = math.isinf(min(self.budget, self.horizon))
+        unlimited = self._is_unlimited
         capped = unlimited and hasattr(algorithm, "searcher")
         # A user's function may wait for another program, which costs this thread no time.
         clock = time.perf_counter if self.setting.landscape.opaque else time.thread_time

@@ -146,6 +146,8 @@ def _check(
         raise UsageError("state the hypothesis with either at_least or at_most")
     if setting.walk is None:
         raise UsageError(f"the state of {setting.algorithm.name} is more than one search point")
+    if setting.walk.temperature:
+        raise UsageError("these methods are checked only for algorithms that accept no loss")
     if setting.n > MAX_N:
         raise UsageError(f"a hypothesis is checked up to n = {MAX_N}")
     seed, alpha = SEED.resolve(seed, 0), ALPHA.resolve(alpha, 0)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.engine.compiled import kernel
-from verify.engine.declarations import Algorithm, Landscape
+from verify.engine.declarations import Algorithm, Landscape, Walk
+from verify.engine.discrete import thresholds_of
 from verify.engine.interfaces import Search
 from verify.engine.local_search import NEIGHBOURHOOD
-from verify.engine.mutation import UNROLLED, Mutation, draw_flips, reset_mutation
+from verify.engine.mutation import Mutation, draw_flips, mutation_with
 from verify.engine.parameters import Parameter
 from verify.engine.points import (
     Points,
@@ -41,7 +42,6 @@ class Annealing(NamedTuple):
     schedule: Schedule
 
     def start(self, search: Search) -> None:
-        reset_mutation(self.neighbour)
         initialise(self.points, 0, search)
 
     def step(self, search: Search) -> None:
@@ -61,8 +61,7 @@ def _uniform_neighbour(n: int, distances: tuple[int, ...]) -> Mutation:
     counts = np.arange(1, max(distances) + 1)
     log_sizes = np.cumsum(np.log((n + 1 - counts) / counts))
     log_sizes[~np.isin(counts, distances)] = -np.inf
-    cumulative = np.cumsum(np.exp(log_sizes - log_sizes.max()))
-    return Mutation(np.r_[0, cumulative / cumulative[-1], np.ones(UNROLLED)], np.arange(n))
+    return mutation_with(thresholds_of(np.r_[0, np.exp(log_sizes - log_sizes.max())]), n)
 
 
 def _annealing(
@@ -73,6 +72,12 @@ def _annealing(
     return Annealing(points, _uniform_neighbour(n, neighbourhood), new_schedule(temperature, n))
 
 
+def _walk(n: int, temperature: float | str, neighbourhood: tuple[int, ...]) -> Walk | None:
+    if isinstance(temperature, str) or neighbourhood != (1,):
+        return None
+    return Walk(strict=False, temperature=temperature)
+
+
 ALGORITHMS = [
     Algorithm(
         "simulated-annealing",
@@ -81,5 +86,6 @@ ALGORITHMS = [
         "Sudholt (2008), Algorithm 15",
         _annealing,
         [TEMPERATURE, NEIGHBOURHOOD],
+        walk=_walk,
     )
 ]

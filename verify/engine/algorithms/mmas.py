@@ -7,9 +7,19 @@ import numpy as np
 
 from verify.engine.compiled import inline, kernel
 from verify.engine.declarations import Algorithm, Landscape
-from verify.engine.gates import Gate, NoGate, count_rejected, gate_for
-from verify.engine.interfaces import Floats, Run, Search
+from verify.engine.gates import Gate, NoGate, gate_for
+from verify.engine.interfaces import Floats, Integers, Run, Search
+from verify.engine.monotone import (
+    Zeros,
+    are_few,
+    force_a_zero,
+    list_zeros,
+    new_zeros,
+    note_flips,
+    pass_unmarked,
+)
 from verify.engine.pheromones import (
+    FROZEN,
     RHO,
     Trail,
     chance_to_differ,
@@ -20,7 +30,7 @@ from verify.engine.pheromones import (
     reinforce,
     reset_trail,
 )
-from verify.engine.points import Points, initialise, new_points, offer, pass_idle
+from verify.engine.points import Points, count_rejected, initialise, new_points, offer, pass_idle
 from verify.engine.random import failure_scale, failures, uniform
 from verify.engine.tilting import REJECTED
 
@@ -46,21 +56,78 @@ class Mmas(NamedTuple):
         reinforce(self.trail)
 
     def step(self, search: Search) -> None:
-        trail, run = self.trail, search.run
-        leaping, count = False, REJECTED
-        if self.gate.can_skip() and self.rejections[0] >= self.gate.patience(trail):
-            leaping, count = _leap(self, run)
-        if not leaping:
-            count = construct(trail, run)
-        accepted = False
-        if leaping and count == REJECTED:
-            count_rejected(run, 1.0)
-        elif offer(self.points, 0, trail.flips, count, self.strict, search):
-            follow(trail, trail.flips, count)
-            accepted = True
-        reinforce(trail)
-        if self.gate.can_skip() and not leaping:
-            self.rejections[0] = 0.0 if accepted else self.rejections[0] + 1.0
+        _generation(self, search)
+
+
+@kernel
+class MmasOnMonotone(NamedTuple):
+    """While all zeros are frozen, it moves from one marked step to the next; see `monotone`."""
+
+    colony: Mmas
+    zeros: Zeros
+    witness: Integers
+    """One entry: a zero that was thawed when it was last looked at, or FROZEN if none is."""
+
+    def start(self, search: Search) -> None:
+        self.colony.start(search)
+        list_zeros(self.zeros, self.colony.points)
+        self.witness[0] = 0
+
+    def step(self, search: Search) -> None:
+        colony, run = self.colony, search.run
+        trail, x = colony.trail, colony.points.bits[0]
+        if _has_thawed_zero(self) or not are_few(self.zeros):
+            moved = _generation(colony, search)
+        else:
+            idle = pass_unmarked(self.zeros, run)
+            if idle > 0.0 and trail.size[0] > 0:
+                evaporate(trail, math.exp(-trail.decay * idle))
+            count = force_a_zero(self.zeros, x, trail.flips, construct(trail, run), run)
+            moved = _judge(colony, count, search)
+            reinforce(trail)
+        note_flips(self.zeros, trail.flips, moved)
+        for i in range(moved):
+            if x[trail.flips[i]] == 0:
+                self.witness[0] = trail.flips[i]
+
+
+@inline
+def _has_thawed_zero(mmas: MmasOnMonotone) -> bool:
+    trail, x, witness = mmas.colony.trail, mmas.colony.points.bits[0], mmas.witness[0]
+    if witness != FROZEN and (x[witness] != 0 or trail.slots[witness] == FROZEN):
+        slot = trail.size[0] - 1
+        while slot >= 0 and x[trail.thawed[slot]] != 0:
+            slot -= 1
+        mmas.witness[0] = trail.thawed[slot] if slot >= 0 else FROZEN
+    return bool(mmas.witness[0] != FROZEN)
+
+
+@inline
+def _generation(mmas: Mmas, search: Search) -> int:
+    """Returns what `_judge` does."""
+    trail, run = mmas.trail, search.run
+    leaping, count, moved = False, REJECTED, REJECTED
+    if mmas.gate.can_skip() and mmas.rejections[0] >= mmas.gate.patience(trail):
+        leaping, count = _leap(mmas, run)
+    if not leaping:
+        count = construct(trail, run)
+    if leaping and count == REJECTED:
+        count_rejected(run, 1.0)
+    else:
+        moved = _judge(mmas, count, search)
+    reinforce(trail)
+    if mmas.gate.can_skip() and not leaping:
+        mmas.rejections[0] = mmas.rejections[0] + 1.0 if moved == REJECTED else 0.0
+    return moved
+
+
+@inline
+def _judge(mmas: Mmas, count: int, search: Search) -> int:
+    """Offer the ant in `trail.flips`. Returns `count` if it is accepted, else REJECTED."""
+    if not offer(mmas.points, 0, mmas.trail.flips, count, mmas.strict, search):
+        return REJECTED
+    follow(mmas.trail, mmas.trail.flips, count)
+    return count
 
 
 @inline
@@ -94,7 +161,7 @@ def _leap(mmas: Mmas, run: Run) -> tuple[bool, int]:
         if count != REJECTED and uniform(run) * most >= _gain(trail, reach, count, fade):
             count = REJECTED
     evaporate(trail, fade)
-    if count != REJECTED and reach < len(trail.chances):
+    if count != REJECTED and reach < trail.n:
         count = gate.draw_passing(mmas.points, trail, mmas.strict, run)
     return True, count
 
@@ -130,8 +197,11 @@ def _declare(name: str, summary: str, strict: bool) -> Algorithm:
         points, trail = new_points(1, landscape.n, landscape.kernel), new_trail(landscape.n, rho)
         return Mmas(points, trail, strict, gate or NoGate(), np.zeros(1))
 
-    def build_jumping(landscape: Landscape, rho: float) -> Mmas | None:
-        gate = gate_for(landscape)
+    def build_jumping(landscape: Landscape, rho: float) -> Mmas | MmasOnMonotone | None:
+        n, gate = landscape.n, gate_for(landscape)
+        if landscape.is_monotone:
+            colony = build(landscape, rho, gate)
+            return MmasOnMonotone(colony, new_zeros(n, 1 / n), np.zeros(1, np.int64))
         return build(landscape, rho, gate) if gate else None
 
     return Algorithm(name, summary, "Sudholt (2008), Figure 5.5", build, [RHO], build_jumping)

@@ -67,7 +67,7 @@ class MmasWithLocalSearch(NamedTuple):
 
 
 def _refuse_endless(landscape: Landscape) -> None:
-    n, length = landscape.n, landscape.facts.get("length", 0)
+    n, length = landscape.n, landscape.longest_climb
     if n * length > MAX_SEARCH:
         raise UsageError(
             f"one local search of mmas-ls-star would climb a path of {length:,} steps, and the "

@@ -7,7 +7,7 @@ import numpy as np
 
 from verify.engine.compiled import inline, kernel
 from verify.engine.declarations import Algorithm, Landscape
-from verify.engine.gates import Gate, NoGate, count_rejected, gate_for
+from verify.engine.gates import Gate, NoGate, gate_for
 from verify.engine.interfaces import Bits, Floats, Integers, Run, Search
 from verify.engine.parameters import Parameter, whole
 from verify.engine.pheromones import (
@@ -19,7 +19,7 @@ from verify.engine.pheromones import (
     reinforce,
     reset_trail,
 )
-from verify.engine.points import Points, initialise, new_points, offer, pass_idle
+from verify.engine.points import Points, count_rejected, initialise, new_points, offer, pass_idle
 from verify.engine.random import failure_scale, failures, uniform
 from verify.engine.tilting import REJECTED
 

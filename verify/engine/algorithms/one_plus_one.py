@@ -5,10 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.engine.compiled import kernel
+from verify.engine.compiled import inline, kernel
 from verify.engine.declarations import Algorithm, Landscape, Walk
-from verify.engine.interfaces import Floats, Integers, Search
-from verify.engine.mutation import FlipCounts, Mutation, draw_flips, new_mutation, reset_mutation
+from verify.engine.interfaces import Floats, Run, Search
+from verify.engine.monotone import (
+    Zeros,
+    are_few,
+    force_a_zero,
+    list_zeros,
+    new_zeros,
+    note_flips,
+    pass_unmarked,
+)
+from verify.engine.mutation import FlipCounts, Mutation, draw_flips, new_mutation
 from verify.engine.parameters import Parameter, flag, real
 from verify.engine.paths import OFF_PATH, Leaps, PathFunction, draw_leap, new_leaps
 from verify.engine.points import Points, initialise, new_points, offer, pass_idle, tally_of
@@ -30,7 +39,6 @@ class OnePlusOne(NamedTuple):
     strict: bool
 
     def start(self, search: Search) -> None:
-        reset_mutation(self.mutation)
         self.copies[0] = -1.0
         initialise(self.points, 0, search)
 
@@ -42,8 +50,7 @@ class OnePlusOne(NamedTuple):
             self.copies[0] -= 1.0
             count = draw_flips(self.mutation, run) if self.copies[0] < 0.0 else 0
         else:
-            pass_idle(run, failures(run, self.copy_scale), 1.0)
-            count = draw_flips(self.mutation, run)
+            count = _next_change(self, run)
         offer(self.points, 0, self.mutation.positions, count, self.strict, search)
 
 
@@ -53,7 +60,6 @@ class OnePlusOneOnPath(NamedTuple):
 
     walker: OnePlusOne
     leaps: Leaps
-    flips: Integers
 
     def start(self, search: Search) -> None:
         self.walker.start(search)
@@ -65,8 +71,55 @@ class OnePlusOneOnPath(NamedTuple):
             walker.step(search)
             return
         pass_idle(run, failures(run, self.leaps.idle_scale), 1.0)
-        count = draw_leap(self.leaps, place, problem, walker.mutation.positions, self.flips, run)
-        offer(walker.points, 0, self.flips, count, walker.strict, search)
+        count = draw_leap(self.leaps, place, problem, walker.mutation, run)
+        offer(walker.points, 0, walker.mutation.positions, count, walker.strict, search)
+
+
+@kernel
+class OnePlusOneOnMonotone(NamedTuple):
+    """Once the zeros are few, it moves from one marked step to the next; see `monotone`."""
+
+    walker: OnePlusOne
+    zeros: Zeros
+    others: Mutation
+    """How the bits beside the forced zero flip."""
+
+    @property
+    def skips_little(self) -> bool:
+        return True
+
+    def start(self, search: Search) -> None:
+        self.walker.start(search)
+        list_zeros(self.zeros, self.walker.points)
+
+    def step(self, search: Search) -> None:
+        walker, zeros, run = self.walker, self.zeros, search.run
+        flips = walker.mutation.positions
+        if are_few(zeros):
+            pass_unmarked(zeros, run)
+            count = force_a_zero(
+                zeros, walker.points.bits[0], flips, draw_flips(self.others, run), run
+            )
+        else:
+            count = _next_change(walker, run)
+        if offer(walker.points, 0, flips, count, walker.strict, search):
+            note_flips(zeros, flips, count)
+
+
+@inline
+def _next_change(walker: OnePlusOne, run: Run) -> int:
+    """Pass the unchanged copies, and draw the mutation after them."""
+    pass_idle(run, failures(run, walker.copy_scale), 1.0)
+    return draw_flips(walker.mutation, run)
+
+
+def _on_monotone(walker: OnePlusOne, law: FlipCounts) -> OnePlusOneOnMonotone:
+    chance = 1 / law.n if law.rate is None else law.rate
+    if law.skip_copies:
+        chance /= FlipCounts(law.n, law.rate).chance_of_change()
+    others = new_mutation(FlipCounts(law.n, law.rate or 0))
+    others = others._replace(positions=walker.mutation.positions)
+    return OnePlusOneOnMonotone(walker, new_zeros(law.n, chance), others)
 
 
 def _declare(
@@ -86,14 +139,13 @@ def _declare(
 
     def build_jumping(
         landscape: Landscape, rate: float | None = None, skip_copies: bool = False
-    ) -> OnePlusOneOnPath | None:
-        n, problem = landscape.n, landscape.kernel
-        if not isinstance(problem, PathFunction):
-            return None
-        leaps = new_leaps(FlipCounts(n, rate, skip_copies), problem.course, strict)
-        if leaps is None:
-            return None
-        return OnePlusOneOnPath(build(landscape, rate, skip_copies), leaps, np.zeros(n, np.int64))
+    ) -> OnePlusOneOnPath | OnePlusOneOnMonotone | None:
+        law, problem = FlipCounts(landscape.n, rate, skip_copies), landscape.kernel
+        if landscape.is_monotone:
+            return _on_monotone(build(landscape, rate, skip_copies), law)
+        if isinstance(problem, PathFunction) and (leaps := new_leaps(law, problem.course, strict)):
+            return OnePlusOneOnPath(build(landscape, rate, skip_copies), leaps)
+        return None
 
     return Algorithm(name, summary, source, build, parameters, build_jumping, walk)
 

@@ -10,12 +10,25 @@ from verify.engine.compiled import inline, kernel
 from verify.engine.declarations import Algorithm, Landscape
 from verify.engine.interfaces import Floats, Integers, Run, Search
 from verify.engine.parameters import Parameter, flag, real, whole
-from verify.engine.points import Points, advantage, initialise, list_differences, new_points, offer
+from verify.engine.points import (
+    Points,
+    advantage,
+    count_rejected,
+    initialise,
+    list_differences,
+    new_points,
+    offer,
+    pass_idle,
+)
+from verify.engine.position_sets import PositionSets, empty, holds, new_position_sets, toggle
 from verify.engine.random import U, uniform
 from verify.engine.velocities import (
     Velocities,
-    draw_position,
+    add_resting,
+    free_days,
     is_flipped,
+    keep_appointments,
+    mark_flipped,
     new_velocities,
     reset_velocities,
     set_velocity,
@@ -23,7 +36,6 @@ from verify.engine.velocities import (
 )
 
 MAX_BITS = 10**7
-ABSENT = -1
 
 VMAX = Parameter(
     "vmax",
@@ -57,16 +69,6 @@ class Weights(NamedTuple):
 
 
 @kernel
-class Conflicts(NamedTuple):
-    """For each particle, the set of positions where its own best and the global best differ."""
-
-    members: Integers
-    sizes: Integers
-    slots: Integers
-    """For each position, its place among the members, or ABSENT."""
-
-
-@kernel
 class Swarm(NamedTuple):
     """Visits only the bits where a position differs from the own best or from the global best.
 
@@ -83,41 +85,93 @@ class Swarm(NamedTuple):
     """The particle whose own best is the global best."""
     interacting: bool
     """Whether a particle can be drawn toward another's best. If not, `conflicts` stay empty."""
-    conflicts: Conflicts
+    conflicts: PositionSets
+    """For each particle, the positions where its own best and the global best differ."""
     flips: Integers
     counts: Integers
-    """Where each particle's position differs from its own best, and in how many bits."""
+    """Where each particle's position differs from its own best, and how many of these bits are
+    due for an update."""
+    zeros_rest: bool = True
+    """Whether a zero of an own best may leave the calendar."""
 
     def start(self, search: Search) -> None:
         reset_velocities(self.velocities, search.run)
         self.cognitive.drawn[:] = -1.0
         self.social.drawn[:] = -1.0
-        self.conflicts.sizes[:] = 0
-        self.conflicts.slots[:] = ABSENT
         self.counts[:] = 0
         self.leader[0] = 0
         for particle in range(len(self.counts)):
+            empty(self.conflicts, particle)
             initialise(self.points, particle, search)
             if advantage(self.points, particle, self.leader[0], search) > 0.0:
                 self.leader[0] = particle
         if self.interacting:
             for particle in range(len(self.counts)):
                 count = list_differences(self.points, particle, self.leader[0])
-                _toggle(self.conflicts, particle, self.points.differences, count)
+                toggle(self.conflicts, particle, self.points.differences, count)
                 _pull_toward_leader(self, particle, search.run)
 
     def step(self, search: Search) -> None:
         for particle in range(len(self.counts)):
-            flips = self.flips[particle]
-            count = draw_position(self.velocities, particle, flips, search.run)
-            if offer(self.points, particle, flips, count, True, search):
-                _improve(self, particle, count, search)
-                count = 0
-            self.counts[particle] = count
+            count = keep_appointments(self.velocities, particle, self.flips[particle], search.run)
+            _visit(self, particle, count, search)
         for particle in range(len(self.counts)):
             if self.interacting:
                 _pull_toward_leader(self, particle, search.run)
             _pull_back(self, particle, search.run)
+
+
+@kernel
+class ParticleOnMonotone(NamedTuple):
+    """A swarm of one, whose zeros all stay in the calendar.
+
+    Unless one of them flips, the position is no better than the own best. The resting bits keep
+    their velocity either way, so they need not be drawn.
+    """
+
+    swarm: Swarm
+
+    @property
+    def skips_little(self) -> bool:
+        return True
+
+    def start(self, search: Search) -> None:
+        self.swarm.start(search)
+
+    def step(self, search: Search) -> None:
+        swarm, run = self.swarm, search.run
+        pass_idle(run, float(free_days(swarm.velocities, 0, run)), 1.0)
+        count = swarm.counts[0] = keep_appointments(swarm.velocities, 0, swarm.flips[0], run)
+        only_ones = True
+        for i in range(count):
+            only_ones &= swarm.points.bits[0, U(swarm.flips[0, i])] != 0
+        if only_ones:
+            count_rejected(run, 1.0)
+        else:
+            _visit(swarm, 0, count, search)
+        _pull_back(swarm, 0, run)
+
+
+@inline
+def _visit(swarm: Swarm, particle: int, appointed: int, search: Search) -> None:
+    """Complete and evaluate a position, of which the flips from the calendar are listed."""
+    flips, run = swarm.flips[particle], search.run
+    count = add_resting(swarm.velocities, particle, flips, appointed, run)
+    if offer(swarm.points, particle, flips, count, True, search):
+        _improve(swarm, particle, count, search)
+        swarm.counts[particle] = 0
+    elif swarm.interacting:
+        for i in range(appointed, count):
+            mark_flipped(swarm.velocities, particle, flips[i], run)
+        swarm.counts[particle] = count
+    else:  # a pull toward the own best leaves a resting bit at the bound
+        swarm.counts[particle] = appointed
+
+
+@inline
+def _set(swarm: Swarm, particle: int, position: int, velocity: float, run: Run) -> None:
+    may_rest = swarm.zeros_rest or swarm.points.bits[U(particle), U(position)] != 0
+    set_velocity(swarm.velocities, particle, position, velocity, may_rest, run)
 
 
 @inline
@@ -126,18 +180,16 @@ def _improve(swarm: Swarm, particle: int, count: int, search: Search) -> None:
     flips, conflicts, leader = swarm.flips[particle], swarm.conflicts, swarm.leader[0]
     for i in range(count):
         velocity = -velocity_of(swarm.velocities, particle, flips[i])
-        set_velocity(swarm.velocities, particle, flips[i], velocity, search.run)
+        _set(swarm, particle, flips[i], velocity, search.run)
     if swarm.interacting:
-        _toggle(conflicts, particle, flips, count)
+        toggle(conflicts, particle, flips, count)
     if particle == leader or advantage(swarm.points, particle, leader, search) > 0.0:
         swarm.leader[0] = particle
         moved, size = conflicts.members[particle], conflicts.sizes[particle]
         for other in range(len(swarm.counts)):
             if other != particle:
-                _toggle(conflicts, other, moved, size)
-        for i in range(size):
-            conflicts.slots[particle, moved[i]] = ABSENT
-        conflicts.sizes[particle] = 0
+                toggle(conflicts, other, moved, size)
+        empty(conflicts, particle)
 
 
 @inline
@@ -148,7 +200,7 @@ def _pull_toward_leader(swarm: Swarm, particle: int, run: Run) -> None:
         if not is_flipped(swarm.velocities, particle, position, run):
             velocity = velocity_of(swarm.velocities, particle, position)
             velocity -= _weight(swarm.social, position, run)
-            set_velocity(swarm.velocities, particle, position, velocity, run)
+            _set(swarm, particle, position, velocity, run)
 
 
 @inline
@@ -158,9 +210,9 @@ def _pull_back(swarm: Swarm, particle: int, run: Run) -> None:
         position = swarm.flips[particle, i]
         velocity = velocity_of(swarm.velocities, particle, position)
         velocity += _weight(swarm.cognitive, position, run)
-        if swarm.social.factor > 0.0 and swarm.conflicts.slots[particle, position] == ABSENT:
+        if swarm.social.factor > 0.0 and not holds(swarm.conflicts, particle, position):
             velocity += _weight(swarm.social, position, run)
-        set_velocity(swarm.velocities, particle, position, velocity, run)
+        _set(swarm, particle, position, velocity, run)
 
 
 @inline
@@ -173,24 +225,6 @@ def _weight(weights: Weights, position: int, run: Run) -> float:
     return float(weights.values[U(position)])
 
 
-@inline
-def _toggle(conflicts: Conflicts, particle: int, positions: Integers, count: int) -> None:
-    members, slots = conflicts.members[particle], conflicts.slots[particle]
-    size = conflicts.sizes[particle]
-    for i in range(count):
-        position = positions[i]
-        slot = slots[position]
-        if slot == ABSENT:
-            members[size], slots[position] = position, size
-            size += 1
-        else:
-            size -= 1
-            members[slot] = members[size]
-            slots[members[slot]] = slot
-            slots[position] = ABSENT
-    conflicts.sizes[particle] = size
-
-
 def _swarm(
     landscape: Landscape, mu: int, c1: float, c2: float, vmax: float, shared_random: bool
 ) -> Swarm:
@@ -200,7 +234,6 @@ def _swarm(
     cognitive, social = (
         Weights(factor, shared_random and mu > 1, np.zeros(n), np.zeros(n)) for factor in (c1, c2)
     )
-    members, slots, flips = (np.zeros((mu, n), np.int64) for _ in range(3))
     return Swarm(
         new_points(mu, n, landscape.kernel),
         new_velocities(mu, n, vmax),
@@ -208,14 +241,20 @@ def _swarm(
         social,
         leader=np.zeros(1, np.int64),
         interacting=mu > 1 and c2 > 0,
-        conflicts=Conflicts(members, np.zeros(mu, np.int64), slots),
-        flips=flips,
+        conflicts=new_position_sets(mu, n),
+        flips=np.zeros((mu, n + 1), np.int64),
         counts=np.zeros(mu, np.int64),
     )
 
 
 def _single_particle(landscape: Landscape, vmax: float) -> Swarm:
     return _swarm(landscape, 1, 2.0, 0.0, vmax, shared_random=True)
+
+
+def _single_particle_jumping(landscape: Landscape, vmax: float) -> ParticleOnMonotone | None:
+    if not landscape.is_monotone:
+        return None
+    return ParticleOnMonotone(_single_particle(landscape, vmax)._replace(zeros_rest=False))
 
 
 ALGORITHMS = [
@@ -233,5 +272,6 @@ ALGORITHMS = [
         "Sudholt (2008), Algorithm 20",
         _single_particle,
         [VMAX],
+        _single_particle_jumping,
     ),
 ]

@@ -128,7 +128,7 @@ class ManyOnes(NamedTuple):
 def _chance_of_few_zeros(algorithm: Any, by_zeros: Floats) -> float:
     by_zeros[:] = 0.0
     by_zeros[0] = 1.0
-    for position in range(len(algorithm.trail.chances)):
+    for position in range(algorithm.trail.n):
         one = pheromone(algorithm, position)
         for zeros in range(len(by_zeros) - 1, 0, -1):
             by_zeros[zeros] = by_zeros[zeros] * one + by_zeros[zeros - 1] * (1.0 - one)

@@ -9,6 +9,7 @@ from verify.engine.declarations import Landscape, Observer
 from verify.engine.interfaces import Floats, Integers, Search, observer_kernel
 from verify.engine.parameters import Parameter, whole
 from verify.engine.points import finish
+from verify.engine.position_sets import holds
 from verify.engine.velocities import sigmoid, velocity_of
 
 
@@ -42,7 +43,7 @@ def _toward_guide(swarm: Any, bit: int) -> float:
     """The guide is the global best, or the own best in a swarm without a social component."""
     particle, position = divmod(bit, swarm.velocities.n)
     velocity = velocity_of(swarm.velocities, particle, position)
-    return -velocity if swarm.conflicts.slots[particle, position] >= 0 else velocity
+    return -velocity if holds(swarm.conflicts, particle, position) else velocity
 
 
 def _watch(runs: int, landscape: Landscape, bits: int) -> VelocityWatch:

@@ -126,10 +126,11 @@ def generated_weights(count: int, instance: int) -> list[int]:
 def weighted(weights: Sequence[Fraction | int]) -> Landscape:
     """The linear function with these weights."""
     integers, denominator = as_integers(weights)
+    n, rising = len(weights), min(integers) > 0
     if sum(map(abs, integers)) < NARROW:
         best = sum(weight for weight in integers if weight > 0)
         unit = 1 / denominator
-        return Landscape(len(weights), Linear(np.array(integers), unit), best * unit)
+        return Landscape(n, Linear(np.array(integers), unit), best * unit, is_monotone=rising)
     width = max(map(abs, integers)).bit_length() // LIMB_BITS + 2  # one more for the carry
     if width * len(integers) > MAX_LIMBS:
         raise UsageError(f"the weights pass the limit of {MAX_LIMBS * LIMB_BITS:,} bits in all")
@@ -139,10 +140,11 @@ def weighted(weights: Sequence[Fraction | int]) -> Landscape:
     with np.errstate(over="ignore"):
         units = np.ldexp(1 / denominator, LIMB_BITS * np.arange(width))
     return Landscape(
-        len(weights),
+        n,
         WideLinear(Linear(signs, 1.0), limbs, units),
         float(np.sum(signs > 0)),
         lambda x: sum(weights[i] for i in np.flatnonzero(x).tolist()),
+        is_monotone=rising,
     )
 
 
@@ -159,7 +161,13 @@ def _linear(n: int, weights: Sequence[Fraction] | None, instance: int) -> Landsc
 def _binval(n: int) -> Landscape:
     if 2 ** min(n, 64) <= NARROW:
         return weighted([2 ** (n - 1 - i) for i in range(n)])
-    return Landscape(n, WideBinVal(), float(n), lambda x: int.from_bytes(np.packbits(x)) >> -n % 8)
+    return Landscape(
+        n,
+        WideBinVal(),
+        float(n),
+        lambda x: int.from_bytes(np.packbits(x)) >> -n % 8,
+        is_monotone=True,
+    )
 
 
 PROBLEMS = [

@@ -63,6 +63,7 @@ def _long_path(n: int, k: int | None) -> Landscape:
         LongPathFunction(path),
         float(n * n + last),
         facts={"length": last},
+        longest_climb=last,
         prescribed_start=np.zeros(n, np.uint8),
     )
 

@@ -123,7 +123,9 @@ def _race(
         return int(value - tier * TIER) + int((0, 2**n, 3**n)[tier])
 
     start = points_at(left, [0, head_start]).ravel()
-    return Landscape(n, marked.kernel, marked.target, fitness, prescribed_start=start)
+    return Landscape(
+        n, marked.kernel, marked.target, fitness, longest_climb=ends[0], prescribed_start=start
+    )
 
 
 _PARAMETERS = [

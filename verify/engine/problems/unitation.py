@@ -26,7 +26,8 @@ def of_ones(values: ArrayLike) -> Landscape:
     """The landscape whose points with i ones have fitness `values[i]`."""
     by_ones = np.array(values, dtype=np.float64)
     facts = {"values": len(np.unique(by_ones))}
-    return Landscape(len(by_ones) - 1, Unitation(by_ones), float(by_ones.max()), facts=facts)
+    n, best, rising = len(by_ones) - 1, float(by_ones.max()), bool(np.all(np.diff(by_ones) > 0))
+    return Landscape(n, Unitation(by_ones), best, facts=facts, is_monotone=rising)
 
 
 def _onemax(n: int) -> Landscape:
