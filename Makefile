@@ -39,6 +39,7 @@ docs: $(READY)
 calibrate: $(READY)
 	$(BIN)/python -m benchmarks.calibration
 	$(BIN)/python -m benchmarks.conformance
+	$(BIN)/python -m benchmarks.fitting
 	$(BIN)/python -m benchmarks.planted_faults
 
 bench: $(READY)

@@ -1,34 +1,44 @@
-"""Against the Python peers, in whole runs a second on OneMax."""
+"""Against the Python peers, in whole runs a second."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-from benchmarks import peers
 from benchmarks.measuring import our_rate, print_table, rate, timed
+from benchmarks.peers import libraries, lockstep, loops, operators
 
-SIZES = (20, 100, 1000)
+CASES = [("onemax", 20), ("onemax", 100), ("onemax", 1000), ("leadingones", 100)]
 CELLS_AT_ONCE = 20_000
 """Runs times n for the vectorised peer: enough to hide numpy's overhead, and within the cache."""
 
+PARAMETERS: dict[str, dict[str, Any]] = {
+    "simulated-annealing": {"temperature": operators.TEMPERATURE},
+    "mu-plus-one-ea": {"mu": operators.MU},
+    "mu-plus-lambda-ea": {"mu": operators.MU, "lam": operators.LAM},
+    "mmas-star": {"rho": operators.RHO},
+}
 
-def _looped(run: Callable[[int], None], n: int) -> float:
-    return rate(lambda runs: [run(n) for _ in range(runs)], seconds=0.3)
+
+def _looped(run: Callable[..., None] | None, problem: Any, n: int) -> float | None:
+    if run is None:
+        return None
+    return rate(lambda runs: [run(problem, n) for _ in range(runs)], 0.3, warm=False)
 
 
 def _rows() -> Iterator[list[Any]]:
-    for algorithm, plain in peers.PLAIN.items():
-        for n in SIZES:
-            theirs = {"numpy": _looped(plain, n)}
-            if lockstep := peers.VECTORISED.get(algorithm):
-                runs = CELLS_AT_ONCE // n
-                theirs["vectorised"] = runs / timed(lambda: lockstep(n, runs))  # noqa: B023
-            if algorithm == "one-plus-one-ea":
-                theirs |= {"ioh": _looped(peers.ioh_loop, n), "DEAP": _looped(peers.deap_loop, n)}
-            ours = our_rate(algorithm, "onemax", n, **peers.PARAMETERS.get(algorithm, {}))
-            names = ("numpy", "vectorised", "ioh", "DEAP")
-            yield [algorithm, f"{n:,}", *(ours / theirs[k] if k in theirs else "" for k in names)]
+    for algorithm, loop in loops.PEERS.items():
+        for problem, n in CASES:
+            f, runs = getattr(operators, problem), CELLS_AT_ONCE // n
+            theirs = [
+                _looped(loop, f, n),
+                runs / timed(partial(lockstep.PEERS[algorithm], f, n, runs)),
+                _looped(libraries.IOH.get(algorithm), problem, n),
+                _looped(libraries.DEAP.get(algorithm), problem, n),
+            ]
+            ours = our_rate(algorithm, problem, n, **PARAMETERS.get(algorithm, {}))
+            yield [algorithm, problem, f"{n:,}", *(ours / peer if peer else "" for peer in theirs)]
 
 
 def main() -> None:
-    header = ["Algorithm", "n", "Plain numpy", "Numpy over all runs", "ioh loop", "DEAP operators"]
+    header = ["Algorithm", "Problem", "n", "numpy loop", "numpy over all runs", "ioh", "DEAP"]
     print_table("Times as fast as the Python peers", header, _rows())

@@ -8,9 +8,13 @@ from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
+import ioh
+
 import bounds
 import verify
 from benchmarks.measuring import print_table, timed
+from benchmarks.peers.loops import climb
+from benchmarks.peers.operators import mutated
 
 EA = "one-plus-one-ea"
 IMPLEMENTATION = """
@@ -24,6 +28,18 @@ def ea(f, n, rng):
 """
 
 
+def _log_with_ioh(sizes: list[int]) -> None:
+    logger = ioh.logger.Analyzer(folder_name="profiler", algorithm_name="ea")
+    for n in sizes:
+        f = ioh.get_problem("OneMax", 1, n, ioh.ProblemClass.PBO)
+        f.attach_logger(logger)
+        for _ in range(30):
+            climb(mutated, lambda x: f(x.astype(int).tolist()), n)  # noqa: B023
+            f.reset()
+        f.detach_logger()
+    logger.close()
+
+
 def _jobs() -> dict[str, Callable[[], Any] | None]:
     Path("ea.py").write_text(IMPLEMENTATION)
     names: dict[str, Any] = {}
@@ -32,11 +48,13 @@ def _jobs() -> dict[str, Callable[[], Any] | None]:
     verify.simulate(EA, "onemax", sizes, 100).to_csv("small.csv")
     verify.simulate(EA, "onemax", sizes, 200_000).to_csv("million.csv")
     verify.simulate(EA, "onemax", sizes, 2000).to_frame().to_excel("sheet.xlsx", index=False)
+    _log_with_ioh(sizes[:4])
     verify.report(verify.check("wegener2000/thm6"), "report")
     return {
         "--help": None,
         "list": lambda: [claim.text for claim in bounds.claims()],
         "show wegener2000/thm6/onemax": lambda: repr(bounds.get("wegener2000/thm6/onemax")),
+        f"simulate {EA} onemax --n 8 --runs 1": lambda: verify.simulate(EA, "onemax", 8, 1),
         f"simulate {EA} onemax --n 100": lambda: verify.simulate(EA, "onemax", 100),
         f"simulate {EA} onemax --n 100 --runs 1000000 --out runs.csv": (
             lambda: verify.simulate(EA, "onemax", 100, 10**6).to_csv("runs.csv")
@@ -45,9 +63,11 @@ def _jobs() -> dict[str, Callable[[], Any] | None]:
         f"exact {EA} onemax --n 100000": lambda: verify.exact(EA, _onemax, 100_000),
         "check wegener2000/thm6/onemax": lambda: verify.check("wegener2000/thm6/onemax"),
         "check sudholt2008/thm2.3.3": lambda: verify.check("sudholt2008/thm2.3.3"),
+        "check sudholt2008/thm5.2.1": lambda: verify.check("sudholt2008/thm5.2.1"),
         "fit small.csv": lambda: verify.fit("small.csv"),
         "fit million.csv": lambda: verify.fit("million.csv"),
         "fit sheet.xlsx": lambda: verify.fit("sheet.xlsx"),
+        "fit profiler": lambda: verify.fit("profiler"),
         f"conform ea.py:ea --as {EA}": lambda: verify.conform(names["ea"], EA),
         "report report/results.json": lambda: verify.report("report/results.json"),
     }

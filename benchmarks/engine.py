@@ -8,66 +8,67 @@ from typing import Any
 import verify
 from benchmarks.measuring import our_rate, print_table, rate, timed
 from verify.engine import registry
+from verify.engine.setting import Setting
+from verify.engine.stepping import SteppedRuns
 
 EA = "one-plus-one-ea"
 STEPS = 200_000
 
-SIZES = {"knapsack": 961, "random-path": 16, "race-con": 1800, "race-uncon": 1800}
-"""For problems that do not exist at n = 900."""
+USUAL_SIZES = 36, 900
+SIZES = {"knapsack": (37, 901), "random-path": (8, 16), "race-con": (72, 1800)}
+SIZES["race-uncon"] = SIZES["race-con"]
+"""For problems that do not exist at the usual sizes."""
 
 MEANT_FOR = {
-    "asymmetric-ea": ["onemax", "leadingones", "ridge"],
-    "binary-pso": ["onemax", "leadingones"],
-    "iterated-vds": ["mincut", "maxsat"],
-    "memetic": ["onemax", "long-path"],
-    "mmas": ["onemax", "leadingones", "nh-onemax"],
-    "mmas-ls-star": ["onemax", "sp-target"],
-    "mmas-star": ["onemax", "leadingones", "nh-onemax"],
-    "one-ant": ["onemax", "leadingones", "binval"],
-    "one-plus-one-ea": ["onemax", "leadingones", "binval", "ridge", "plateau", "jump", "long-path"],
-    "one-plus-one-ea-strict": ["onemax", "leadingones"],
-    "one-pso": ["onemax", "leadingones"],
-    "rls": ["onemax", "leadingones"],
-    "simulated-annealing": ["onemax", "maxsat"],
-    "steady-state-ga": ["onemax", "jump"],
+    "asymmetric-ea": "onemax leadingones ridge plateau needle",
+    "binary-pso": "onemax leadingones",
+    "iterated-vds": "mincut knapsack maxsat",
+    "memetic": "onemax long-path depth-paths race-con race-uncon",
+    "mmas": "onemax leadingones needle nh-onemax",
+    "mmas-ls-star": "onemax sp-target sp-trap",
+    "mmas-star": "onemax leadingones needle nh-onemax sp-target sp-trap",
+    "one-ant": "onemax leadingones binval",
+    EA: "onemax leadingones linear binval polynomial ridge plateau needle trap jump long-path",
+    "one-plus-one-ea-strict": "onemax leadingones",
+    "one-pso": "onemax leadingones",
+    "rls": "onemax leadingones",
+    "simulated-annealing": "onemax mincut knapsack maxsat",
+    "steady-state-ga": "onemax jump",
 }
 """The others are population algorithms, for OneMax and TwoMax."""
+
+
+def _start(problem: str) -> dict[str, str]:
+    """From a uniform start, these problems are flat, and unduly cheap."""
+    return {"start": "prescribed"} if problem.startswith(("race", "depth")) else {}
 
 
 def _evaluations_a_second(
     algorithm: str, problem: str, n: int, steps: int, **options: Any
 ) -> float:
-    """Over runs cut off after `steps` evaluations, each of which is carried out."""
-    counts = []
-
-    def work(runs: int) -> None:
-        made = verify.simulate(
-            algorithm, problem, n, runs, budget=steps, method="step", jobs=1, **options
-        )
-        counts.append(made.evaluations.mean())
-
-    return rate(work, seconds=0.2) * float(counts[-1])
+    """Over runs cut off after `steps` evaluations. The problem is built once, beforehand."""
+    options |= _start(problem)
+    plan, counts = SteppedRuns(Setting.of(algorithm, problem, n, options), 0, float(steps)), []
+    runs = rate(lambda runs: counts.append(plan(range(runs)).evaluations.mean()), seconds=0.15)
+    return runs * float(counts[-1])
 
 
 def _problems() -> Iterator[list[Any]]:
     onemax = _evaluations_a_second(EA, "onemax", 900, STEPS)
     for problem in registry.problems():
-        n = SIZES.get(problem, 900)
+        n = SIZES.get(problem, USUAL_SIZES)[1]
         yield [problem, n, onemax / _evaluations_a_second(EA, problem, n, STEPS)]
 
 
 def _algorithms() -> Iterator[list[Any]]:
     yardstick = _evaluations_a_second(EA, "onemax", 900, STEPS)
     for algorithm in registry.algorithms():
-        for problem in MEANT_FOR.get(algorithm, ["onemax", "twomax"]):
-            costs = [
-                yardstick / _evaluations_a_second(algorithm, problem, n, STEPS) for n in (36, 900)
-            ]
-            speeds = [
-                our_rate(algorithm, problem, 100, 0.15, budget=10**6, method=method)
-                for method in ("auto", "step")
-            ]
-            yield [algorithm, problem, *costs, speeds[0] / speeds[1]]
+        for problem in MEANT_FOR.get(algorithm, "onemax twomax").split():
+            sizes = SIZES.get(problem, USUAL_SIZES)
+            costs = [yardstick / _evaluations_a_second(algorithm, problem, n, STEPS) for n in sizes]
+            run = partial(our_rate, algorithm, problem, sizes[1], 0.15, budget=STEPS)
+            speeds = [run(method=method, **_start(problem)) for method in ("step", "auto")]
+            yield [algorithm, problem, *costs, *speeds]
 
 
 def _extremes() -> Iterator[list[Any]]:
@@ -79,7 +80,7 @@ def _extremes() -> Iterator[list[Any]]:
         *(("mmas-star", 100, {"rho": 2.0**-power}) for power in (1, 10, 20)),
     ]
     for algorithm, n, options in cases:
-        setting = ", ".join(f"{name} = {value:.4g}" for name, value in options.items())
+        setting = ", ".join(f"{name} = {value:g}" for name, value in options.items())
         speed = _evaluations_a_second(algorithm, "onemax", n, max(20 * STEPS, 50 * n), **options)
         yield [algorithm, f"{n:,}", setting, yardstick / speed]
 
@@ -104,8 +105,8 @@ def _cores() -> Iterator[list[Any]]:
 
 def main() -> None:
     print_table("A step of the (1+1) EA", ["Problem", "n", "Cost against OneMax"], _problems())
-    header = ["Algorithm", "Problem", "Cost at n = 36", "Cost at n = 900", "auto against step"]
-    print_table("An evaluation of each algorithm", header, _algorithms())
+    header = ["Algorithm", "Problem", "Cost, small n", "Cost, large n", "step", "auto"]
+    print_table(f"An evaluation, and runs a second within {STEPS:,} of them", header, _algorithms())
     print_table("Extreme settings", ["Algorithm", "n", "Setting", "Cost"], _extremes())
     print_table("Ten times the job", ["Method", "n", "Runs", "Seconds", "Peak MB"], _footprints())
     print_table("Two cores against one", ["Algorithm", "Method", "Speed-up"], _cores())

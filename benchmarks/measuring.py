@@ -8,16 +8,16 @@ from typing import Any
 import verify
 
 SECONDS = 0.4
+MOST_UNITS = 10**6
 
 
-def rate(work: Callable[[int], Any], seconds: float = SECONDS, most: int = 10**6) -> float:
-    """Units a second of `work(units)`, warm, from a call that takes about `seconds`."""
-    units = 1
-    work(1)
-    if (taken := timed(lambda: work(1))) < 4 * seconds:  # one pause could pass for a slow unit
-        taken = min(taken, timed(lambda: work(1)))
-    while taken < seconds / 2 and units < most:
-        units = min(most, max(2 * units, min(100 * units, int(units * seconds / taken))))
+def rate(work: Callable[[int], Any], seconds: float = SECONDS, warm: bool = True) -> float:
+    """Units a second of `work(units)`, from a call that takes about `seconds`."""
+    units, taken = 1, timed(partial(work, 1))
+    if warm:  # the first call may compile, and one pause could pass for a slow unit
+        taken = min(taken, timed(partial(work, 1)))
+    while taken < seconds / 2 and units < MOST_UNITS:
+        units = min(MOST_UNITS, max(2 * units, min(100 * units, int(units * seconds / taken))))
         taken = timed(partial(work, units))
     return units / taken
 

@@ -1,0 +1,1 @@
+"""What a user would write instead. Each peer does whole runs."""
