@@ -12,7 +12,7 @@ from verify.checks.bench import derived_seed
 from verify.checks.drawing import smallest_failure
 from verify.conformance import power
 from verify.conformance.arguments import spelled
-from verify.conformance.diagnosis import REEVALUATES, diagnose
+from verify.conformance.diagnosis import REEVALUATES, Diagnosis, diagnose
 from verify.conformance.implementation import Implementation
 from verify.conformance.program import Program
 from verify.conformance.readings import Hearing, freedoms
@@ -165,14 +165,14 @@ class _Inquiry:
         return smallest if smallest and fails(smallest, times=2) else None
 
     def _violated(self, hearing: Hearing) -> Conformance:
-        findings, fit, smallest = hearing.readings[0].ledger.findings(), None, None
+        (findings, fit, rivals), smallest = Diagnosis(hearing.readings[0].ledger.findings()), None
         if self.explain:
-            (findings, fit), smallest = diagnose(hearing), self._smallest()
+            (findings, fit, rivals), smallest = diagnose(hearing), self._smallest()
         sentences, fits = [], None
         if fit:
             fits = {"algorithm": fit.algorithm, **fit.settings}
-            words = shlex.join(["--as", fit.algorithm, *_as_options(fit.settings)])
-            sentences.append(f"The queries so far fit {words}.")
+            options = (["--as", f.algorithm, *_as_options(f.settings)] for f in (fit, *rivals))
+            sentences.append(f"The queries so far fit {', or '.join(map(shlex.join, options))}.")
         if smallest:
             sentences.append(f"Fresh runs fail {smallest.scopes[1]} alone.")
         sentences.append(f"Stopped after {self.sampler.spent:,} evaluations.")

@@ -6,7 +6,7 @@ beside it. Nothing here bears on the verdict.
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -37,7 +37,7 @@ _MOST_STEPS = 4
 _SHOWN = 3
 _GUESSES = OPTIONS | {
     "rate": tuple(f"{c}/n" for c in (0.5, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2)),
-    "vmax": (1, 2, 4, 6, 1e9),
+    "vmax": (1, 2, 4, 6, "1e9"),
 }
 
 
@@ -49,6 +49,8 @@ class Fit(NamedTuple):
 class Diagnosis(NamedTuple):
     findings: list[Outcome]
     fit: Fit | None = None
+    rivals: Sequence[Fit] = ()
+    """What the queries do not tell from `fit`."""
 
 
 def diagnose(hearing: Hearing) -> Diagnosis:
@@ -59,7 +61,8 @@ def diagnose(hearing: Hearing) -> Diagnosis:
     # Only one reading is near the truth; the others end in a contradiction.
     ranked = sorted(ledgers, key=lambda ledger: ledger.contradiction is not None)
     findings = next(findings for ledger in ranked if (findings := ledger.findings()))
-    return Diagnosis(findings[:_SHOWN], None if exact else _nearest_setting(hearing))
+    fits = [] if exact else _fitting_settings(hearing)
+    return Diagnosis(findings[:_SHOWN], fits[0] if fits else None, fits[1:])
 
 
 def _ledger(changes: Changes, batches: list[Batch], alpha: float) -> Ledger:
@@ -214,8 +217,8 @@ class _Fitter:
         return None
 
 
-def _nearest_setting(hearing: Hearing) -> Fit | None:
-    """Another value of one parameter, or an algorithm with the same parameters, that fits."""
+def _fitting_settings(hearing: Hearing) -> list[Fit]:
+    """Other values of one parameter, and algorithms with the same parameters. The best first."""
     example = hearing.kept[0].trial
     asked, guesses = example.algorithm, []
     for name, value in example.values.items():
@@ -224,18 +227,17 @@ def _nearest_setting(hearing: Hearing) -> Fit | None:
     for other in registry.algorithms().values():
         if other is not asked and list(other.parameters) == list(asked.parameters):
             guesses.append((other, {}))
-    best, least = None, math.log(MAX_TESTS)
+    found, limit = [], math.log(MAX_TESTS)
     for algorithm, settings in guesses:
         reading = Reading({}, Ledger(hearing.alpha))
         for batch in hearing.kept:
             rival = _as(batch.trial, algorithm, settings)
-            if rival is None or reading.ledger.strongest() > 2 * least:
+            if rival is None or reading.ledger.strongest() > 2 * limit:
                 break
             reading.hear(replace(batch, trial=rival))
         else:
-            if reading.ledger.strongest() < least:
-                best, least = Fit(algorithm.name, settings), reading.ledger.strongest()
-    return best
+            found.append((reading.ledger.strongest(), Fit(algorithm.name, settings)))
+    return [fit for against, fit in sorted(found, key=lambda pair: pair[0]) if against < limit]
 
 
 def _as(trial: Trial, algorithm: Algorithm, settings: Mapping[str, Any]) -> Trial | None:

@@ -17,10 +17,11 @@ def command(
 ) -> None:
     """Show a claim in full; with --set, also the value of its bound."""
     from bounds import catalog
+    from bounds.symbols import names_in
 
     values = options.parameters(settings, lambda: None)
     claims = catalog.named([claim_id])
-    known = {name for claim in claims for name in _symbols(claim)}
+    known = {name for claim in claims for name in (*names_in(claim.formulas), *claim.parameters)}
     for name in sorted(values.keys() - known):
         raise unknown_name(f"symbol of {claim_id}:", name, known)
     shown = [_fields(claim, values) for claim in claims]
@@ -33,12 +34,6 @@ def command(
             lines = value if isinstance(value, list) else [value] * bool(value)
             for i, line in enumerate(lines):
                 typer.echo(f"  {'' if i else name:11}{line}")
-
-
-def _symbols(claim: "Claim") -> set[str]:
-    formulas = [*claim.given, *(f for s in claim.statements for f in vars(s).values())]
-    named = {str(symbol) for formula in formulas for symbol in getattr(formula, "free_symbols", ())}
-    return named | set(claim.parameters)
 
 
 def _fields(claim: "Claim", values: dict[str, str]) -> dict[str, Any]:
