@@ -64,6 +64,8 @@ IN_ALGORITHMS = [
     Fault("mu-plus-one-ea", "the first of the worst is removed", "selection",
           "heap + below(search.run, last + 1 - heap)", "heap",
           populations("queries_have and mu-plus-one-ea")),
+    Fault("mu-plus-one-ea", "a gain of one is dropped from the counts", "counted_population",
+          "better += ones > least", "better += ones > least + (ones < n)", monotone("counts")),
     Fault("mu-plus-one-genotype", "only copies of the parent count", "algorithms/diversity",
           "not is_present(self.genotypes, population, child)", "child.flips > 0",
           populations("allows and genotype")),

@@ -56,6 +56,25 @@ def test_jumps_leave_the_distribution_as_it_is(algorithm, problem, n, parameters
 
 
 @pytest.mark.parametrize(
+    ("algorithm", "n", "parameters"),
+    [
+        ("mu-plus-one-ea", 12, {"mu": 4}),
+        ("mu-plus-one-ea", 8, {"mu": 1, "rate": 0.5}),
+        ("mu-plus-one-ea", 2, {"mu": 6, "start": "zeros"}),
+        ("mu-plus-lambda-ea", 16, {"mu": 3, "lam": 7, "rate": 0.2}),
+        ("mu-plus-lambda-ea", 20, {"mu": 9, "lam": 2, "budget": 200}),
+    ],
+)
+def test_a_population_of_counts_has_the_law_of_one_of_bit_strings(algorithm, n, parameters):
+    stepped, counted = (
+        verify.simulate(algorithm, "onemax", n, 50_000, seed=i, method=m, jobs=1, **parameters)
+        for i, m in enumerate(["step", "auto"])
+    )
+    assert_same_distribution(stepped.evaluations, counted.evaluations)
+    assert_same_distribution(stepped.generations, counted.generations)
+
+
+@pytest.mark.parametrize(
     ("problem", "parameters", "is_monotone"),
     [
         ("onemax", {}, True),

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from verify.engine.algorithms.one_plus_one import RATE
 from verify.engine.compiled import kernel
+from verify.engine.counted_population import new_counted_population
 from verify.engine.declarations import Algorithm, Landscape
 from verify.engine.interfaces import Search
 from verify.engine.population import (
@@ -82,6 +83,7 @@ ALGORITHMS = [
         "Sudholt (2008), Algorithm 11 without local search",
         _mu_plus_lambda,
         [MU, LAM, RATE],
+        new_counted_population,
     ),
     Algorithm(
         "mu-plus-one-ea",
@@ -90,5 +92,6 @@ ALGORITHMS = [
         "Sudholt (2008), Algorithm 5",
         _mu_plus_one,
         [MU, RATE],
+        new_counted_population,
     ),
 ]
