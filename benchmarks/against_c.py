@@ -26,7 +26,7 @@ CASES = [
 @cache
 def _c_rate(*arguments: Any) -> float:
     command = [os.environ["BASELINE"], *(str(argument) for argument in arguments if argument)]
-    return float(subprocess.check_output(command).split()[0])
+    return max(float(subprocess.check_output(command).split()[0]) for _ in range(2))
 
 
 def _rows() -> Iterator[list[Any]]:

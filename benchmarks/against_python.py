@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from benchmarks.measuring import our_rate, print_table, rate, timed
+from benchmarks.measuring import least_time, our_rate, print_table, rate
 from benchmarks.peers import libraries, lockstep, loops, operators
 
 CASES = [("onemax", 20), ("onemax", 100), ("onemax", 1000), ("leadingones", 100)]
@@ -22,7 +22,7 @@ PARAMETERS: dict[str, dict[str, Any]] = {
 def _looped(run: Callable[..., None] | None, problem: Any, n: int) -> float | None:
     if run is None:
         return None
-    return rate(lambda runs: [run(problem, n) for _ in range(runs)], 0.3, warm=False)
+    return rate(lambda runs: [run(problem, n) for _ in range(runs)], 0.2, warm=False)
 
 
 def _rows() -> Iterator[list[Any]]:
@@ -31,7 +31,7 @@ def _rows() -> Iterator[list[Any]]:
             f, runs = getattr(operators, problem), CELLS_AT_ONCE // n
             theirs = [
                 _looped(loop, f, n),
-                runs / timed(partial(lockstep.PEERS[algorithm], f, n, runs)),
+                runs / least_time(partial(lockstep.PEERS[algorithm], f, n, runs)),
                 _looped(libraries.IOH.get(algorithm), problem, n),
                 _looped(libraries.DEAP.get(algorithm), problem, n),
             ]

@@ -49,7 +49,7 @@ def _evaluations_a_second(
     """Over runs cut off after `steps` evaluations. The problem is built once, beforehand."""
     options |= _start(problem)
     plan, counts = SteppedRuns(Setting.of(algorithm, problem, n, options), 0, float(steps)), []
-    runs = rate(lambda runs: counts.append(plan(range(runs)).evaluations.mean()), seconds=0.15)
+    runs = rate(lambda runs: counts.append(plan(range(runs)).evaluations.mean()), seconds=0.04)
     return runs * float(counts[-1])
 
 
@@ -66,7 +66,7 @@ def _algorithms() -> Iterator[list[Any]]:
         for problem in MEANT_FOR.get(algorithm, "onemax twomax").split():
             sizes = SIZES.get(problem, USUAL_SIZES)
             costs = [yardstick / _evaluations_a_second(algorithm, problem, n, STEPS) for n in sizes]
-            run = partial(our_rate, algorithm, problem, sizes[1], 0.15, budget=STEPS)
+            run = partial(our_rate, algorithm, problem, sizes[1], 0.04, budget=STEPS)
             speeds = [run(method=method, **_start(problem)) for method in ("step", "auto")]
             yield [algorithm, problem, *costs, *speeds]
 
@@ -98,7 +98,7 @@ def _footprints() -> Iterator[list[Any]]:
 def _cores() -> Iterator[list[Any]]:
     for algorithm, method in ((EA, "step"), (EA, "auto"), ("mmas-star", "auto")):
         speeds = [
-            our_rate(algorithm, "onemax", 1000, 1.5, method=method, jobs=jobs) for jobs in (2, 1)
+            our_rate(algorithm, "onemax", 1000, 0.8, method=method, jobs=jobs) for jobs in (2, 1)
         ]
         yield [algorithm, method, f"{speeds[0] / speeds[1]:.2f}"]
 

@@ -7,19 +7,27 @@ from typing import Any
 
 import verify
 
-SECONDS = 0.4
+SECONDS = 0.3
 MOST_UNITS = 10**6
 
 
 def rate(work: Callable[[int], Any], seconds: float = SECONDS, warm: bool = True) -> float:
-    """Units a second of `work(units)`, from a call that takes about `seconds`."""
+    """Units a second of `work(units)`, from calls that take about `seconds`."""
+    if warm:
+        work(1)
     units, taken = 1, timed(partial(work, 1))
-    if warm:  # the first call may compile, and one pause could pass for a slow unit
-        taken = min(taken, timed(partial(work, 1)))
     while taken < seconds / 2 and units < MOST_UNITS:
         units = min(MOST_UNITS, max(2 * units, min(100 * units, int(units * seconds / taken))))
         taken = timed(partial(work, units))
-    return units / taken
+    return units / least_time(partial(work, units), taken)
+
+
+def least_time(work: Callable[[], Any], *taken: float) -> float:
+    """The best of three timings, or of fewer long ones: a shared machine has slow spells."""
+    times = list(taken)
+    while len(times) < 3 and sum(times) < 1.5:
+        times.append(timed(work))
+    return min(times)
 
 
 def timed(work: Callable[[], Any]) -> float:
