@@ -314,3 +314,12 @@ def assert_runs_or_one_line(file):
         assert len(str(error).splitlines()) == 1
     else:
         assert len(frame) and (frame["n"] >= 1).all() and np.isfinite(frame["evaluations"]).all()
+
+
+def test_a_log_of_improvements_is_not_taken_for_runs():
+    rows = [(n, run, 7 * f + run, f) for n in (8, 16) for run in (1, 2) for f in range(1, n + 1)]
+    log = pd.DataFrame(rows, columns=["n", "run", "evaluations", "fitness"])
+    with pytest.raises(UsageError, match="a row for each improvement"):
+        read(log.sample(frac=1, random_state=0), Options(optimum="n"))
+    for runs in (log.assign(fitness=log["n"]), log.assign(mu=log["fitness"])):
+        assert len(read(runs, Options(optimum="n")).frame) == len(rows)  # they only share numbers

@@ -18,6 +18,9 @@ _SWEEP = 20
 """Random bits end in more equal ones than this in one run of a million."""
 _FAR = 32
 """From this size on, a time of zero stands for a failure sooner than for a lucky start."""
+_RUN_NAMES = ("run", "runid", "seed", "trial", "rep", "repetition")
+_LEAST_STEPS = 20
+"""Independent runs hardly ever have this many gains in one direction and none in the other."""
 
 
 def _times(sheet: Sheet, place: int, budgets: Floats | None = None) -> tuple[Floats, Any]:
@@ -48,6 +51,8 @@ def outcomes(
     marked = sheet.matches(roles[unit], AT_LEAST)
     if unit not in options.columns:
         _refuse_seconds(sheet, roles[unit], times)
+    if "best" in roles:
+        _refuse_progress_log(sheet, roles, times, sizes)
     if "solved" in roles or "censored" in roles:
         solved = (
             sheet.truth(roles["solved"]) if "solved" in roles else ~sheet.truth(roles["censored"])
@@ -87,6 +92,31 @@ def _refuse_seconds(sheet: Sheet, place: int, times: Floats) -> None:
     if names.key(sheet.header[place]).endswith("time") and (bad := times % 1 > 0).any():
         raise sheet.error(
             place, bad, "may be seconds: name a count, or this, with --column evaluations=NAME"
+        )
+
+
+def _refuse_progress_log(sheet: Sheet, roles: dict[str, int], times: Floats, sizes: Floats) -> None:
+    """There the rows of one run would pass for many runs, most of them unsolved."""
+    runs = [place for place, name in enumerate(sheet.header) if names.key(name) in _RUN_NAMES]
+    if not runs:
+        return
+    settings = [
+        place
+        for place, name in enumerate(sheet.header)
+        if place not in roles.values() and not names.is_of_one_run(name)
+    ]
+    places = *runs, *settings, *(roles[role] for role in NAMES if role in roles)
+    labels = [sheet.names(place).codes for place in places]
+    order = np.lexsort([times, sizes, *labels])
+    same = np.all([np.diff(column[order]) == 0 for column in (sizes, *labels)], axis=0)
+    if same.sum() < max(_LEAST_STEPS, len(times) / 2):
+        return
+    gains = np.diff(sheet.numbers(roles["best"])[order])[same]
+    steps = sorted([np.sum(gains > 0), np.sum(gains < 0)])
+    if steps[0] == 0 and steps[1] >= _LEAST_STEPS:
+        raise UsageError(
+            f"{sheet.source} has a row for each improvement within a "
+            f"{abridged(sheet.header[runs[0]])}: keep only the last row of each run"
         )
 
 
