@@ -6,6 +6,7 @@ import sympy
 
 from bounds.errors import UsageError
 from bounds.formulas import as_formula
+from bounds.symbols import n
 
 VANISHING = ("rho", "rate")
 
@@ -32,6 +33,11 @@ def compare(first: Any, second: Any) -> Comparison:
     smaller, larger = (left, right) if below else (right, left)
     strict = all(any(_vanishes(term / other) for other in larger) for term in smaller)
     return ("o" if strict else "O") if below else ("omega" if strict else "Omega")
+
+
+def usual_lower_order(term: sympy.Expr) -> sympy.Expr:
+    """What follows a leading term in most expansions: n after n log n, and after n^2."""
+    return term / (sympy.log(n) if term.has(sympy.log(n)) else n)
 
 
 def _with_large_symbols(formula: Any) -> tuple[Any, dict[Any, Any]]:

@@ -102,7 +102,7 @@ def claims_in(file: str | Path) -> list[Claim]:
 
 
 def _chosen(wanted: Iterable[Any], file: str | Path | None) -> list[Claim]:
-    flat = [e for entry in wanted for e in (entry if isinstance(entry, list | tuple) else [entry])]
+    flat = catalog.flattened(wanted)
     for odd in (entry for entry in flat if not isinstance(entry, str | Claim)):
         raise UsageError(f"{abridged(odd)} is neither an id nor a Claim")
     ids = [entry for entry in flat if isinstance(entry, str)]

@@ -55,6 +55,11 @@ def _declared_in(modules: Iterable[str]) -> list[Claim]:
     return sorted(found, key=lambda claim: _place(claim.id))
 
 
+def flattened(wanted: Iterable[Any]) -> list[Any]:
+    """Ids and claims may be given one by one, or in lists."""
+    return [e for entry in wanted for e in (entry if isinstance(entry, list | tuple) else [entry])]
+
+
 def select(ids: Iterable[str], among: Sequence[Entry]) -> list[Entry]:
     """Everything at or below one of `ids`, by whole segments; with no ids, everything."""
     prefixes = {prefix for entry in among for prefix in _prefixes(entry.id)}

@@ -8,12 +8,13 @@ import mpmath
 import numpy as np
 import sympy
 
+from bounds.asymptotics import usual_lower_order
 from bounds.domains import Point
 from bounds.errors import UsageError
 from bounds.evaluation import evaluate, number
 from bounds.printing import latex, text
 from bounds.statements import Order, Scale
-from bounds.symbols import n, symbol
+from bounds.symbols import symbol
 from verify.checks.estimate import Estimate
 from verify.numbers import storable
 from verify.results import Constant, FittedModel
@@ -72,7 +73,7 @@ def _models(statement: Order, known: Point) -> Iterator[sympy.Expr]:
     if statement.scale is not Scale.PLAIN:
         lower = [sympy.Integer(1)]
     elif "n" in known and len(terms) == 1:
-        lower = [t / (sympy.log(n) if t.has(sympy.log(n)) else n) for t in terms]
+        lower = [usual_lower_order(terms[0])]
     else:
         lower = []
     lower = [term for term in dict.fromkeys(lower) if term not in terms]

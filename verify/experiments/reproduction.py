@@ -4,9 +4,8 @@ import shlex
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib.metadata import version
-from typing import Any
 
-from bounds.catalog import select
+from bounds.catalog import flattened, select
 from bounds.errors import UsageError, abridged
 from bounds.sources import citation
 from verify.checks.harness import as_erratum
@@ -38,9 +37,7 @@ def reproduce(
     Each runs at its published sizes and numbers of runs. If the source's experiments are the same
     as ours, the chance that any is called violated is about `alpha` at most.
     """
-    wanted: list[Any] = [
-        one for entry in ids for one in (entry if isinstance(entry, list | tuple) else [entry])
-    ]
+    wanted = flattened(ids)
     for odd in (entry for entry in wanted if not isinstance(entry, str)):
         raise UsageError(f"{abridged(odd)} is not the id of an experiment")
     chosen = select(wanted, experiments())

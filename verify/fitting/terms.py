@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import sympy
 
+from bounds.asymptotics import usual_lower_order
 from bounds.domains import Point
 from bounds.errors import UsageError
 from bounds.symbols import n, symbol, symbols
@@ -84,8 +85,7 @@ def _candidates(model: Model) -> Iterator[sympy.Expr]:
     ]
     plain = [known.as_coeff_Mul()[1] for known, rest in terms if rest.is_Symbol or rest == 1]
     log = sympy.log(n)
-    for term in plain:
-        yield term / log if term.has(log) else term / n
+    yield from map(usual_lower_order, plain)
     for term in plain:
         yield from (term / n * log, term / n, term / sympy.sqrt(n))
         yield from (term.as_independent(other)[0] for other in sorted(term.free_symbols, key=str))
