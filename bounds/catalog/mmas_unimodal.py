@@ -74,7 +74,8 @@ CLAIMS = [
         about=_on_leadingones("mmas-star"),
         given=EVAPORATION,
         statement=Mean(T).is_O(n**2 + n * log(n) / rho),
-        along=PATHS,
+        # The ratio rises to its limit like log(n)/n, which takes a wide range to tell from log n.
+        along=[Sweep(n, 32, 1024, thorough=4096, points=6, rho=HALF), *PATHS[1:]],
         control=Mean(T).is_O(n * log(n) / rho),
     ),
     _on_unimodal("5.2.3", "mmas-star", n + log(n) / rho),
