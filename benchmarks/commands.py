@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ def ea(f, n, rng):
 
 
 def _log_with_ioh(sizes: list[int]) -> None:
-    logger = ioh.logger.Analyzer(folder_name="profiler", algorithm_name="ea")
+    logger = ioh.logger.Analyzer(root=".", folder_name="profiler", algorithm_name="ea")
     for n in sizes:
         f = ioh.get_problem("OneMax", 1, n, ioh.ProblemClass.PBO)
         f.attach_logger(logger)
@@ -48,7 +49,7 @@ def _jobs() -> dict[str, Callable[[], Any] | None]:
     verify.simulate(EA, "onemax", sizes, 100).to_csv("small.csv")
     verify.simulate(EA, "onemax", sizes, 200_000).to_csv("million.csv")
     verify.simulate(EA, "onemax", sizes, 2000).to_frame().to_excel("sheet.xlsx", index=False)
-    _log_with_ioh(sizes[:4])
+    _log_with_ioh([8, *sizes, 512])
     verify.report(verify.check("wegener2000/thm6"), "report")
     return {
         "--help": None,
@@ -78,14 +79,17 @@ def _onemax(ones: int) -> int:
     return ones
 
 
+def _run(command: list[str]) -> None:
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode not in (0, 3):  # an open growth class is an answer too
+        raise RuntimeError(done.stderr)
+
+
 def _rows() -> Iterator[list[Any]]:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for arguments, call in _jobs().items():
             command = [sys.executable, "-m", "verify", *arguments.split()]
-            process = min(
-                timed(lambda: subprocess.run(command, check=True, capture_output=True))  # noqa: B023
-                for _ in range(2)
-            )
+            process = min(timed(partial(_run, command)) for _ in range(2))
             yield [f"`{arguments}`", process, min(timed(call), timed(call)) if call else ""]
 
 
