@@ -15,6 +15,7 @@ from verify.engine.declarations import Landscape
 from verify.engine.discrete import CERTAIN, Thresholds, draw_index
 from verify.engine.interfaces import Integers, Search
 from verify.engine.points import Points, evaluate, initialise, new_points
+from verify.engine.population import MAX_BITS
 from verify.engine.problems.unitation import Unitation
 from verify.engine.random import U, below
 
@@ -74,6 +75,8 @@ def new_counted_population(
     n, problem = landscape.n, landscape.kernel
     is_lumped = isinstance(problem, Unitation) and landscape.is_monotone
     if not (is_lumped and n <= _MAX_N and 0 < rate < 1 and rate * n <= _MOST_EXPECTED):
+        return None
+    if (mu + lam) * n > MAX_BITS:  # both methods have the same limit
         return None
     ones, ahead, offspring = (np.zeros(size, np.int64) for size in (mu, n, lam))
     return CountedPopulation(_binomials(n, rate), ones, ahead, offspring, new_points(1, n, problem))
