@@ -1,5 +1,6 @@
 """What holds for the runs of every algorithm. Statistical tests err with a chance of 1e-6."""
 
+import dataclasses
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from bounds import UsageError
 from verify.engine import registry, stepping
 from verify.engine.interfaces import RUN
 from verify.engine.random import exponential, seed_stream
+from verify.engine.setting import Setting
+from verify.simulation import carry_out, plan_runs
 
 EA = "one-plus-one-ea"
 ALGORITHMS = list(registry.algorithms())
@@ -146,3 +149,16 @@ def test_kernel_methods_leave_other_tuples_fields_alone():
         step: int
 
     assert numba.njit(lambda mine: mine.value + mine.step)(Mine(1.5, 2)) == 3.5
+
+
+def test_work_is_counted_alike_for_any_workers_and_cuts_runs_off_at_its_allowance():
+    plan = plan_runs(Setting.of("mu-plus-one-ea", "leadingones", 40), seed=0)
+    whole = carry_out(plan, range(20), 1)
+    assert np.array_equal(carry_out(plan, range(20), 2).work, whole.work)
+    assert (whole.work > whole.evaluations).all()
+    allowance = int(np.median(whole.work))
+    cut = carry_out(dataclasses.replace(plan, allowance=allowance), range(20), 2)
+    short, long = whole.work < allowance, whole.work > allowance + 100
+    assert cut.solved[short].all() and not cut.solved[long].any()
+    assert np.array_equal(cut.evaluations[short], whole.evaluations[short])
+    assert (cut.evaluations[long] < whole.evaluations[long]).all()

@@ -160,7 +160,13 @@ class _Runner:
         # A solved run has begun its last generation; an unsolved one counts those it completed.
         passed = (evaluations - first) / each
         generations = np.where(solved, np.maximum(np.ceil(passed), 0), np.maximum(passed // 1, -1))
-        return Outcomes(evaluations, generations, solved, np.zeros((len(numbers), 0)))
+        return Outcomes(
+            evaluations,
+            generations,
+            solved,
+            np.zeros((len(numbers), 0)),
+            evaluations.astype(np.int64),
+        )
 
     def _require_obedience(self, setting: Setting) -> None:
         name = self.implementation.name

@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from verify.engine.compiled import inline, kernel, rarely
-from verify.engine.interfaces import AlgorithmKernel, Bits, Floats, Run, Search
+from verify.engine.interfaces import AlgorithmKernel, Bits, Floats, Integers, Run, Search
 from verify.engine.random import seed_stream
 
 
@@ -26,6 +26,7 @@ class Batch(NamedTuple):
     evaluations: Floats
     generations: Floats
     solved: NDArray[np.bool_]
+    work: Integers
 
 
 def advance(
@@ -44,10 +45,12 @@ def advance(
             _begin(run, batch)
             algorithm.start(search)
         observer.stepped(algorithm, search)
-        if rarely(run.done) or rarely(run.generations >= run.horizon):
+        ended = rarely(run.done) or rarely(run.generations >= run.horizon)
+        if ended or rarely(run.work >= run.allowance):
             batch.evaluations[run.row] = run.evaluations
             batch.generations[run.row] = run.generations
             batch.solved[run.row] = run.solved
+            batch.work[run.row] = run.work
             run.row += 1
             run.started = False
     _copy(batch.state[0], run)
@@ -59,6 +62,7 @@ def _begin(run: Run, batch: Batch) -> None:
     seed_stream(run, batch.key, batch.first + run.row)
     run.evaluations = 0.0
     run.generations = 0.0
+    run.work = 0
     run.started = True
     run.solved = False
     run.done = False

@@ -31,6 +31,11 @@ class Run(Protocol):
     """The run ends after this many evaluations..."""
     horizon: float
     """...or after this many generations."""
+    work: int
+    """What the run has cost so far, in random words and evaluations that were carried out. Loops
+    that use neither add their length."""
+    allowance: int
+    """The run is cut off at the end of the generation in which its work reaches this."""
     target: float
     """The value that solves the run."""
     row: int

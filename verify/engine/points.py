@@ -45,6 +45,7 @@ def evaluate(x: Bits, tally: Tally, search: Search) -> float:
         return -math.inf
     value: float = search.problem.value(x, tally)
     run.evaluations += 1.0
+    run.work += 1
     search.observer.queried(x, value, search)
     if rarely(value >= run.target):
         finish(run)
@@ -95,6 +96,7 @@ def initialise(points: Points, row: int, search: Search) -> None:
     """Set a row to the run's first point, or to a uniform one, and evaluate it."""
     x = points.bits[row]
     x[:] = 0
+    search.run.work += len(x) // 2
     tally = search.problem.origin
     for first in range(0, len(x), 64):
         width = min(len(x) - first, 64)

@@ -81,6 +81,7 @@ def mutate(population: Population, parent: int, search: Search) -> Offspring:
     points, mutation = population.points, population.mutation
     x, flips = points.bits[parent], draw_flips(mutation, search.run)
     tally = apply_flips(x, tally_of(points, parent, search), mutation.positions, flips, search)
+    search.run.work += len(x) // 256  # for the copy that many offspring need
     search.observer.bred(x, population.families[parent], search)
     return Offspring(parent, flips, tally, evaluate(x, tally, search))
 

@@ -38,6 +38,7 @@ def seed_stream(run: Run, key: tuple[np.uint64, np.uint64], number: int) -> None
 def random_word(run: Run) -> np.uint64:
     """64 random bits."""
     a, b, c, d = run.s0, run.s1, run.s2, run.s3
+    run.work += 1
     total = a + d
     c ^= a
     d ^= b

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from bounds.errors import UsageError
 from verify.engine.compiled import entry_point
 from verify.engine.driver import Batch, advance
-from verify.engine.interfaces import RUN, AlgorithmKernel, Floats, NoObserver
+from verify.engine.interfaces import RUN, AlgorithmKernel, Floats, Integers, NoObserver
 from verify.engine.problems.own import OwnFitness
 from verify.engine.setting import Setting
 from verify.engine.workers import check_cancelled
 
 NO_LIMIT = 1e300
 """A budget that only keeps the counts finite."""
+ANY_WORK = 2**62
 SLICE_SECONDS = 0.05
 PATIENCE_SECONDS = 300
 """A single run without a budget is given up after this much computing time."""
@@ -33,6 +34,7 @@ class Outcomes(NamedTuple):
     generations: Floats
     solved: NDArray[np.bool_]
     readings: NDArray[Any]
+    work: Integers
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class SteppedRuns:
     """Whether idle steps may be jumped over."""
     stand_in: Callable[[Setting], AlgorithmKernel] | None = None
     """Builds a kernel whose runs have the distribution of the algorithm's, to run in its place."""
+    allowance: int = ANY_WORK
+    """The work after which a run is cut off."""
 
     def __call__(self, numbers: range) -> Outcomes:
         setting, runs = self.setting, len(numbers)
@@ -56,10 +60,12 @@ class SteppedRuns:
             observer = watcher.build(runs, landscape, **setting.arguments(watcher))
         state = np.zeros(1, RUN)
         state["budget"], state["horizon"] = self.budget, self.horizon
+        state["allowance"] = self.allowance
         state["target"] = math.inf if watcher and watcher.past_optimum else landscape.target
-        outcomes = Outcomes(np.zeros(runs), np.zeros(runs), np.zeros(runs, bool), observer.readings)
+        counts, work = (np.zeros(runs), np.zeros(runs)), np.zeros(runs, np.int64)
+        outcomes = Outcomes(*counts, np.zeros(runs, bool), observer.readings, work)
         key, mask, first_point = setting.key(self.seed), setting.mask, setting.first_point
-        columns = outcomes.evaluations, outcomes.generations, outcomes.solved
+        columns = outcomes.evaluations, outcomes.generations, outcomes.solved, work
         batch = Batch(key, numbers.start, state, mask, first_point, *columns)
         problem: Any = landscape.kernel
         raise_failure = None

@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from verify.engine.stepping import Outcomes
 from verify.engine.workers import Jobs, spread
 from verify.experiments.comparisons import Comparison, Table
@@ -78,4 +80,5 @@ def _carry_out(call: _Call) -> Outcomes:
     with saving_to(None), tracked_by(None):
         (sample,) = simulate(call.algorithm, call.problem, jobs=1, **dict(call.arguments)).samples
     counts = sample.evaluations.astype(float), sample.generations.astype(float)
-    return Outcomes(counts[0], counts[1], sample.solved, sample.readings)
+    uncounted = np.zeros(len(sample.solved), np.int64)  # experiments have no limit on work
+    return Outcomes(*counts, sample.solved, sample.readings, uncounted)

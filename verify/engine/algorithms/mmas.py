@@ -147,6 +147,7 @@ def _leap(mmas: Mmas, run: Run) -> tuple[bool, int]:
     window = _window(trail, reach)
     if window < gate.patience(trail):
         return False, REJECTED
+    run.work += int(gate.patience(trail) * (1 + trail.size[0] / 8))
     most = _gain(trail, reach, 0, math.exp(-trail.decay * window))
     chance = most * gate.passing_chance(mmas.points, trail, mmas.strict)
     if chance >= 1.0:

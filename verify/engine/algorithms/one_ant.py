@@ -80,6 +80,7 @@ class OneAnt(NamedTuple):
 def _leap(colony: OneAnt, run: Run) -> int:
     """Move on to the next ant that passes the gate. Returns its place in its generation, or -1."""
     colony.rejections[0] = 0.0
+    run.work += int(colony.gate.patience(colony.trail) * (1 + colony.trail.size[0] / 8))
     chance = colony.gate.passing_chance(colony.points, colony.trail, False)
     if chance >= 1.0:
         return -1

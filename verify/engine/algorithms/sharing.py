@@ -78,6 +78,7 @@ class Sharing(NamedTuple):
             ones[mu] += 1 if population.points.bits[child.parent, at] != search.mask[at] else -1
         _join(niches, ones[mu], child.fitness)
         threshold = _score(niches)
+        search.run.work += niches.used[0] * (2 + niches.used[0] // 2)
         while True:  # rejection makes the choice among the tied individuals uniform
             row = below(search.run, mu + 1)
             place = niches.places[U(ones[U(row)])]
