@@ -159,6 +159,13 @@ class ClaimResult:
     findings: list[Outcome] = field(default_factory=list)
     settings: list[dict[str, str]] = field(default_factory=list)
     """Those that were tried and have no row, since the statement has no two sides to compare."""
+    undecided: str = ""
+    """The declared reason why data cannot settle it. With one, `inconclusive` is no failure."""
+
+    @property
+    def lacks_evidence(self) -> bool:
+        """Whether it is inconclusive or its control was missed, and that was not declared."""
+        return not self.undecided and (self.verdict == Verdict.INCONCLUSIVE or self.control_missed)
 
     @property
     def control_missed(self) -> bool:
@@ -200,8 +207,9 @@ class Results:
         verdicts = {result.verdict for result in self.results}
         if Verdict.VIOLATED in verdicts:
             return 1
-        undecided = Verdict.INCONCLUSIVE in verdicts or verdicts <= {Verdict.OUT_OF_REACH}
-        return 3 if undecided or any(result.control_missed for result in self.results) else 0
+        # A gate never passes for lack of evidence, even where all of it was declared.
+        nothing_passes = not any(verdict.passes for verdict in verdicts)
+        return 3 if nothing_passes or any(result.lacks_evidence for result in self.results) else 0
 
     @property
     def tally(self) -> str:
