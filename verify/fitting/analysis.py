@@ -15,7 +15,7 @@ from verify.fitting.group_fit import fit_group
 from verify.fitting.loading import Loaded
 from verify.fitting.models import Model
 from verify.fitting.result import Fit, Fits
-from verify.stats import growth
+from verify.stats.classes import MIN_SIZES
 
 
 def fit(
@@ -56,7 +56,7 @@ def fit(
     if not takes_one_size and all(len(one.sizes) == 1 for one in fits):
         raise UsageError(
             f"{'each group has' if len(fits) > 1 else 'all runs have'} one value of n, "
-            f"{fits[0].sizes[0].n}: supply runs at {growth.MIN_SIZES} sizes or more, or a --model "
+            f"{fits[0].sizes[0].n}: supply runs at {MIN_SIZES} sizes or more, or a --model "
             "with one coefficient, or judge them with check --data"
         )
     return Fits(fits, partial(_as_results, loaded, groups, fits))

@@ -18,7 +18,7 @@ from verify.fitting.models import Model, Unfittable
 from verify.fitting.result import Coefficient, Fit, Rival, Size
 from verify.numbers import shown, storable
 from verify.results import Constant, FittedModel
-from verify.stats import classes, growth
+from verify.stats import classes
 from verify.stats.censoring import Status
 from verify.stats.noise import Noise
 from verify.stats.regression import ADEQUACY_LEVEL, EXACT_TOLERANCE, Regression
@@ -64,7 +64,7 @@ def fit_group(group: Group, points: Sequence[Point], model: Model | None) -> Fit
         rivals=rivals,
         answered=named is not None and model is None,
         messages=[message] * bool(message),
-        assumptions=found.assumptions + [growth.ASSUMPTION] * bool(plausible),
+        assumptions=found.assumptions + [classes.ASSUMPTION] * bool(plausible),
     )
     if model is None and named is None and (floors or means.known.sum() < 3):
         return found
@@ -76,16 +76,16 @@ def _classes(means: Means, first: int) -> tuple[list[classes.GrowthClass], list[
     """The plausible classes; and unless just one is left, the rivals and what would help."""
     count = int(np.sum(means.known & (means.sizes >= first)))
     too_few = (
-        f"The growth class needs the mean at {growth.MIN_SIZES} values of n from 2 on, best over a "
-        f"range of 100 to 1 or more; these runs give it at {count}."
+        f"The growth class needs the mean at {classes.MIN_SIZES} values of n from 2 on, best over "
+        f"a range of 100 to 1 or more; these runs give it at {count}."
     )
-    if count < growth.MIN_SIZES - 1 or (data := means.for_classes(first)) is None:
+    if count < classes.MIN_SIZES - 1 or (data := means.for_classes(first)) is None:
         return [], [], too_few
     plausible = classes.plausible(data)
     if not plausible:
         return [], [], "None of the usual growth classes fits these means: try a --model."
     if len(plausible) == 1:
-        few = count < growth.MIN_SIZES
+        few = count < classes.MIN_SIZES
         return plausible, [Rival(_name(plausible[0]))] * few, too_few * few
     # Any of the likeliest classes may be the true one.
     needed = [

@@ -11,8 +11,7 @@ from bounds.domains import Point
 from bounds.errors import UsageError
 from bounds.symbols import n, symbol, symbols
 from verify.fitting.models import MAX_COEFFICIENTS, Model, Unfittable, column
-from verify.stats.classes import GrowthClass
-from verify.stats.growth import LOWER_ORDER_SHARE
+from verify.stats.classes import LOWER_ORDER_SHARE, GrowthClass
 from verify.stats.intervals import Floats
 from verify.stats.noise import Noise
 from verify.stats.regression import Regression

@@ -1,7 +1,7 @@
 """Which growth classes can explain a series of means.
 
 A class stands for its leading term with any constant, times 1 + a lower-order share that obeys
-`growth.ASSUMPTION`. Its misfit is the least deviance over all of these.
+`ASSUMPTION`. Its misfit is the least deviance over all of these.
 """
 
 import math
@@ -11,9 +11,14 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import chdtrc, ndtri
 
-from verify.stats.growth import LOWER_ORDER_SHARE, decays
 from verify.stats.intervals import Floats
 
+LOWER_ORDER_SHARE = 0.5
+ASSUMPTION = (
+    "Lower-order terms total at most half the leading term at the smallest size, and fall behind "
+    "it like a power of the size or of its logarithm."
+)
+MIN_SIZES = 4
 WRONG_CLASS = 0.007
 """The chance of excluding the true class in favour of a given other."""
 _SCORE = -float(ndtri(WRONG_CLASS))
@@ -113,7 +118,9 @@ def _margin(one: GrowthClass, other: GrowthClass, means: LogMeans, shapes: Float
 
 def _shapes(sizes: Floats) -> Floats:
     """The logarithms of the factors that lower-order terms can make, one row each."""
-    shares = (_SHARES[:, None, None] * decays(sizes, 14)).reshape(-1, len(sizes))
+    powers, logs = np.geomspace(0.05, 8, 14)[:, None], np.log(sizes)
+    decays = np.concatenate([(sizes[0] / sizes) ** powers, (logs[0] / logs) ** powers])
+    shares = (_SHARES[:, None, None] * decays).reshape(-1, len(sizes))
     return np.asarray(np.log1p(np.r_[np.zeros((1, len(sizes))), shares]))
 
 
