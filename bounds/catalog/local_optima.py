@@ -51,11 +51,17 @@ _LEMMAS = [
         over=[DEPTHS, Choice(rate, [alpha / (2 * n), alpha / (4 * n)])],
         # The logarithm of the median is about alpha/2 + 3, so n starts at 36.
         along=[Sweep(n, 36, 144, multiple=3, points=5, resolution=sqrt(n), alpha=2 * n / 3 - 1)],
-        erratum="The proof needs all points of S* to be equally fit, which the definition does not "
-        "ask. Let a one cost 1 in the first half and earn n in the second, and let more than n/8 "
-        "ones in the first half be optimal. The points whose first half is all zeros are then "
-        "n/8-difficult, yet gains in the second half carry the first to an optimum in a few "
-        "generations. The lemma's uses have equally fit points.",
+        erratum="The proof needs two more hypotheses, and neither can be left out. First, all "
+        "points of S* are equally fit. Else let a one cost 1 in the first half and earn n in the "
+        "second, and let more than n/8 ones in the first half be optimal. The points whose first "
+        "half is all zeros are n/8-difficult, yet at depth 1 gains in the second half carry the "
+        "first to an optimum in a few generations. Second, S* is alpha-difficult for the "
+        "neighbourhood N that the local search uses, as well as for N_1. Else take minus BinVal, "
+        "and let more than n/8 ones be optimal. Then 0^n is n/8-difficult for N_1, yet a search "
+        "that may also flip five bits trades one heavy one for four light ones until it is at an "
+        "optimum. With both, and r the radius of N, a search from within alpha - r of S* never "
+        "moves away from it, and ends in S* or at a worse point. The lemma's only use, Theorem "
+        "4.2.6, meets both.",
         control=Control(
             "As printed: the fitness may vary within S*.",
             about=[_memetic("hitchhiking", distance=0), _basin("hitchhiking")],
@@ -63,8 +69,11 @@ _LEMMAS = [
             over=[Choice(depth, [1]), Choice(rate, [alpha / (2 * n)])],
             along=[Sweep(n, 16, 64, multiple=8, points=5, resolution=sqrt(n), alpha=n / 8)],
         ),
-        note=f"With epsilon = 1/2, from a point of S*. spread is the range of f on S*. {BY_COUNTS}",
-        untested="Difficult sets other than that of Maxsat, and neighbourhoods other than N_1.",
+        note="With epsilon = 1/2 and N = N_1, from a point of S*. spread is the range of f on "
+        "S*. The control drops the first added hypothesis; the tests simulate the "
+        f"counterexample to dropping the second. {BY_COUNTS}",
+        untested="Difficult sets other than that of Maxsat, and neighbourhoods other than N_1, "
+        "for which the tests check only the finite bound of the proof.",
     ),
     Claim(
         "sudholt2008/lem4.2.4",
@@ -180,9 +189,10 @@ _KNAPSACK = [
         statement=longest <= 3,
         over=[Whole(N, 2, 10, thorough=24)],
         erratum="The first search need not end in an optimum, local or global: a big object that "
-        "it has dropped stays locked out. The second then reaches the local optimum, and the "
-        "third the global one. So it takes 3 generations, not 2. At n = 7, the search from 1^n may "
-        "end with one small and two big objects.",
+        "it has dropped stays locked out. It does end in the global optimum or with N - 1 "
+        "objects. From there one search reaches an optimum, and one more the global one. So a "
+        "run can take 3 generations, not 2. At n = 7, the search from 1^n may end with one small "
+        "and two big objects.",
         control=Control("As printed.", statement=longest <= 2),
         note="longest is the most generations that have a positive chance, over all starts and "
         "all choices among ties. A generation is one search, the first included, as in Algorithm "

@@ -3,6 +3,7 @@
 Each seeded comparison has the error rate `running.ALPHA`.
 """
 
+import math
 from collections import Counter
 from itertools import product
 
@@ -141,6 +142,103 @@ def test_hitchhiking_leaves_a_difficult_set_within_a_few_generations():
     law = computed("memetic-chain", problem="hitchhiking", n=n, rate=1 / 16, depth=1, distance=0)
     assert done > runs / 2
     assert_counts_fit([done], runs, [law["T"].tails([8])[0][0]])
+
+
+def minus_binval(x, alpha):
+    """Bit i costs 2^i, but more than alpha ones are optimal. S* is the point 0^n."""
+    return 1 if sum(x) > alpha else -sum(bit << i for i, bit in enumerate(x))
+
+
+def cheaper_neighbour(ones, radius, rng):
+    """Uniform among the points of less cost that are 1 or `radius` flips away.
+
+    These are the moves whose heaviest bit is a one. Bit i heads C(i, k) moves with k more bits.
+    """
+    kinds = [(i, k) for i in sorted(ones) for k in {0, radius - 1}]
+    ways = np.array([math.comb(i, k) for i, k in kinds], float)
+    i, k = kinds[rng.choice(len(kinds), p=ways / ways.sum())]
+    return ones ^ {i, *rng.choice(i, k, replace=False).tolist()}
+
+
+def generation_leaves_the_zeros(n, radius, rng):
+    """At rate alpha/(2n) and depth n. Any offspring but 0^n and the optima is rejected.
+
+    Optimal neighbours are not offered, which only delays the search: it would end there.
+    """
+    alpha = n // 8
+    ones = set(np.flatnonzero(rng.random(n) < alpha / (2 * n)).tolist())
+    for _ in range(n):
+        if 0 < len(ones) <= alpha:
+            ones = cheaper_neighbour(ones, radius, rng)
+    return len(ones) > alpha
+
+
+def test_the_zeros_of_minus_binval_are_difficult_for_one_flip_and_not_for_five():
+    n, alpha = 10, 6
+
+    def difficult(distances):
+        return all(
+            minus_binval(x, alpha) > minus_binval(y, alpha)
+            for x in product((0, 1), repeat=n)
+            for y in (hybrids.moved(x, move) for move in hybrids.moves_of(n, distances))
+            if sum(x) < sum(y) <= alpha
+        )
+
+    assert difficult(1)
+    assert not difficult((1, 5))
+
+
+def test_cheaper_neighbours_are_those_of_standard_local_search():
+    x, runs, rng = [0, 1, 0, 0, 0, 1, 1, 0], 4000, np.random.default_rng(0)
+    neighbours = (hybrids.moved(x, move) for move in hybrids.moves_of(8, (1, 5)))
+    better = [y for y in neighbours if minus_binval(y, 8) > minus_binval(x, 8)]
+    seen = Counter(frozenset(cheaper_neighbour({1, 5, 6}, 5, rng)) for _ in range(runs))
+    assert seen.keys() == {frozenset(np.flatnonzero(y).tolist()) for y in better}
+    assert_counts_fit(seen.values(), runs, [1 / len(better)] * len(better))
+
+
+@pytest.mark.parametrize("n", [256, 1024])
+def test_a_wider_search_leaves_a_set_that_is_difficult_for_one_flip(n):
+    """Lemma 4.2.3 gives a generation the chance 2^(-Omega(n)), and S* is a single point."""
+    runs, rng = 60, np.random.default_rng(0)
+    narrow, wide = (
+        sum(generation_leaves_the_zeros(n, radius, rng) for _ in range(runs)) for radius in (1, 5)
+    )
+    assert stats.binomtest(wide, runs, 1 / 2, alternative="greater").pvalue < ALPHA
+    mutation_alone = stats.binom.sf(n // 8, n, 1 / 16)
+    assert_counts_fit([narrow], runs, [mutation_alone])
+
+
+def test_difficulty_depends_on_the_neighbourhood():
+    # Two flips can pair a loss in the first half with a gain in the second.
+    narrow, wide = (
+        computed("basin", problem="hitchhiking", n=32, neighbourhood=flips) for flips in (1, 2)
+    )
+    assert (narrow["difficulty"], wide["difficulty"]) == (4, 0)
+
+
+# Mincut's set is not difficult for three flips.
+@pytest.mark.parametrize(
+    ("problem", "radius"), [*product(["maxsat", "mincut"], [1, 2]), ("maxsat", 3)]
+)
+def test_only_a_long_mutation_leaves_a_level_set_that_is_difficult_for_the_search(problem, radius):
+    """The finite bound in the proof of Lemma 4.2.3, under the hypotheses of its correction."""
+    n, time, neighbourhood = 36, 4, ",".join(map(str, range(1, radius + 1)))
+    setting = {"problem": problem, "n": n, "neighbourhood": neighbourhood}
+    basin = computed("basin", **setting)
+    alpha = basin["difficulty"]
+    assert basin["spread"] == 0
+    assert alpha > radius
+    rate = alpha / (8 * n)
+    bound = time * stats.binom.sf(alpha - radius, n, rate)
+    assert bound < 1
+    for depth in (0, 1, n):
+        law = computed("memetic-chain", **setting, rate=rate, depth=depth, distance=0)["T"]
+        assert law.tails([time])[0][0] <= bound
+
+
+def test_the_use_of_lemma_4_2_3_on_mincut_has_equally_fit_points():
+    assert all(computed("basin", problem="mincut", n=n)["spread"] == 0 for n in range(8, 60, 2))
 
 
 def test_vds_without_mutation_gains_nothing_on_maxsat_after_n_generations():

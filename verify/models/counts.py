@@ -14,6 +14,7 @@ from scipy import sparse, special, stats
 
 from bounds.errors import UsageError
 from verify.engine.interfaces import Floats, Integers
+from verify.engine.local_search import NEIGHBOURHOOD
 from verify.engine.setting import Setting
 from verify.models.declaration import Calculation
 from verify.models.mutation import ones_after_mutation
@@ -112,11 +113,11 @@ def hitchhiking(n: int, first: Any, second: Any) -> Floats:
     return np.where(first > n // 8, float(n * n), n * second - first)
 
 
-def _basin(problem: str, n: int, alpha: int = 1) -> dict[str, int]:
-    """The largest alpha for which S* is alpha-difficult for N_1, or -1; the range of f on S*; and
-    the least change of f between neighbours within `alpha` of S*."""
+def _basin(problem: str, n: int, alpha: int = 1, neighbourhood: Any = 1) -> dict[str, int]:
+    """The largest alpha for which S* is alpha-difficult, or -1; the range of f on S*; and the least
+    change of f between neighbours within `alpha` of S*. N_1 is added to the neighbourhood."""
     classes = classes_of(problem, n)
-    ways, targets = classes.neighbours()
+    ways, targets = classes.neighbours({1, *NEIGHBOURHOOD.resolve(neighbourhood, n)})
     inner, outer = np.nonzero(ways)[0], targets[ways > 0]
     distances, values = classes.distances, classes.values
     losses = values[inner] - values[outer]
