@@ -162,22 +162,27 @@ CLAIMS = [
         given=[delta > 0],
         statement=REPAIRED,
         over=SUPERMARTINGALES,
-        erratum="The bound ell + (2 X_0 + alpha) alpha/delta fails for a process that waits at 10 "
-        "and falls to 0 with chance 0.1: for alpha = 1 it gives 3.59, and E(T) = 10. The proof "
-        "turns an inequality around. The function max(X_0 + alpha - x, 0)^2 gains at least Delta "
-        "in each step, which proves ell + X_0 (X_0 + 2 alpha)/delta.",
+        erratum="The bound ell + (2 X_0 + alpha) alpha/delta fails for a process that waits at "
+        "10 and falls to 0 with chance 0.1: for alpha = ell = 1 and delta = 8.1 it gives 3.59, "
+        "and E(T) = 10. The proof turns an inequality around. For alpha > 0, the function "
+        "max(X_0 + alpha - x, 0)^2 gains at least Delta in each step, on average. That proves "
+        "ell + X_0 (X_0 + 2 alpha)/delta, but only if the second condition sums ell terms, where "
+        "the print has ell + 1. With the printed sum, the fraction needs a further factor 1 + "
+        "1/ell. In both uses, Lemmas 5.2.15 and 5.2.19, X_0 is at most 2 alpha, so only "
+        "constants change.",
         control=mean_time <= ell + (2 * X_0 + alpha) * alpha / delta,
-        note=GENERATED,
+        note="delta is from sums of ell terms. Such a process meets the printed condition too. "
+        f"{GENERATED}",
     ),
     Claim(
         "sudholt2008/lem5.2.14/period",
-        about=_interval(ell),
+        about=_interval(ell + 1),
         given=[delta > 0],
-        statement=REPAIRED,
+        statement=mean_time <= ell + (1 + 1 / ell) * X_0 * (X_0 + 2 * alpha) / delta,
         over=SUPERMARTINGALES,
-        control=Control("With ell + 1 terms.", about=_interval(ell + 1)),
-        note="The repaired bound needs ell variances in the second condition, where the source "
-        f"sums ell + 1 and divides by ell. The control shows that. {GENERATED}",
+        control=Control("Without the factor 1 + 1/ell.", statement=REPAIRED),
+        note="The repaired bound under the second condition as printed, which sums ell + 1 "
+        f"variances and divides by ell. {GENERATED}",
     ),
     Claim(
         "sudholt2008/lem5.2.14/direction",
