@@ -29,8 +29,10 @@ IN_GENERATIONS = "T counts generations."
 MISSED_JUMPS = (
     "The proof lets a population of points with at most one 1 escape only by a jump to 1^n. But a "
     "jump to n - 1 ones is accepted too. It has a chance of order n^-(n-3), and leads on to the "
-    "optimum with a chance of order mu/n. "
+    "optimum with a chance of order mu/n, if mu >= 2. "
 )
+SHORTER_TIME = MISSED_JUMPS + "So the time n^(n-2) is too long. The theorem holds with n^(n-3)."
+SMALLER_MEAN = MISSED_JUMPS + "So the mean is Omega(n^(n-2)/mu), not Omega(n^(n-1))."
 
 
 def _at_most_half_within(time: object) -> Limit:
@@ -83,7 +85,7 @@ CLAIMS = [
         about=GENOTYPE_PAIR,
         statement=_at_most_half_within(n ** (n - 3)),
         along=[Sweep(n, 6, 16, thorough=22, points=4)],
-        erratum=MISSED_JUMPS + "So the time n^(n-2) must be n^(n-3).",
+        erratum=SHORTER_TIME,
         control=_at_most_half_within(n ** (n - 2)),
         note="For mu = 2. " + IN_GENERATIONS,
         untested="Larger populations, which the parts growing-population and trapped cover.",
@@ -93,7 +95,7 @@ CLAIMS = [
         about=GENOTYPE_PAIR,
         statement=Mean(T).is_Omega(n ** (n - 2)),
         along=[Sweep(n, 6, 18, thorough=30, points=5, resolution=sqrt(n))],
-        erratum=MISSED_JUMPS + "So the mean is Omega(n^(n-2)/mu), not Omega(n^(n-1)).",
+        erratum=f"{SMALLER_MEAN} It is checked for mu = 2.",
         control=Mean(T).is_Omega(n ** (n - 1)),
         note="For mu = 2.",
         untested="Larger populations, which the parts growing-population and trapped cover.",
@@ -104,17 +106,18 @@ CLAIMS = [
         about=GENOTYPE_TRAPPED,
         statement=Limit(Probability(T <= n ** (n - 3)), "<=", 0, rate=mu / n),
         along=[Sweep(n, 8, 64, thorough=128, points=5, mu=FEW)],
-        erratum=MISSED_JUMPS + "So the time n^(n-2) must be n^(n-3).",
+        erratum=f"{SHORTER_TIME} It is checked from such a population.",
         control=Limit(Probability(T <= n ** (n - 2)), "<=", 0, rate=mu / n),
         note=FROM_THE_TRAP,
     ),
     Claim(
         "sudholt2008/thm3.2.2/trapped/mean",
         about=GENOTYPE_TRAPPED,
+        given=[mu >= 2],
         statement=Mean(T).is_Theta(n ** (n - 2) / mu),
         # The mean is near n^(n-2) mu/(mu - 1)^2, so mu starts at 6.
         along=[Sweep(n, 128, 4096, thorough=40960, points=6, resolution=mu, mu=FEW)],
-        erratum=MISSED_JUMPS + "So the mean is Omega(n^(n-2)/mu), not Omega(n^(n-1)).",
+        erratum=f"{SMALLER_MEAN} It is checked from such a population.",
         control=Mean(T).is_Omega(n ** (n - 1)),
         note=FROM_THE_TRAP,
     ),

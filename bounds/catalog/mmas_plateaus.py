@@ -36,7 +36,8 @@ CLAIMS = [
         along=POLYNOMIAL_RHO,
         erratum="With n/3 wrong bits frozen, the wait is about n^(n/3), where the proof has "
         "(n/3)^n. A typical run has n/2 wrong bits and takes about n^(n/2) steps, which is less "
-        "than the printed (n/6)^n from n = 37 on. The theorem holds with n^(n/3).",
+        "than the printed (n/6)^n from n = 37 on. The theorem holds with n^(n/3), since "
+        "all but an exponentially small share of runs have over 2n/5 wrong bits.",
         control=Probability(T < (n / 6) ** n).is_exponentially_small(n),
         note=EXACT_NOTE,
     ),

@@ -140,10 +140,12 @@ CLAIMS = [
         about=Runtime(EA, "trap", GENERATIONS),
         statement=Order(1 - Mean(T) / n**n, "Omega", n, Scale.NEGATIVE_EXPONENT),
         along=[Sweep(n, 6, 32)],
-        erratum="The printed TRAP gives 0^n and 1^n the same value, so that 0^n is optimal and is "
-        "found in O(n log n) steps. The theorem holds once 1^n has the value n + 1.",
-        control=Control("TRAP as printed.", about=Runtime(EA, "trap", GENERATIONS, peak=n)),
-        note="Past n = 32, the distance from n^n nears the precision of a float.",
+        control=Control(
+            "With the value n for 1^n, as in Definition 9, the point 0^n is optimal too.",
+            about=Runtime(EA, "trap", GENERATIONS, peak=n),
+        ),
+        note="The text and the proof take 1^n as the only optimum, so here it has the value n + "
+        "1. Past n = 32, the distance from n^n nears the precision of a float.",
     ),
     Claim(
         "sudholt2008/thm2.3.3",

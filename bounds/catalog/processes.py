@@ -94,7 +94,8 @@ CLAIMS = [
     _phases(
         "zero-alpha",
         0,
-        erratum="It needs alpha >= 1: for alpha = 0, the event T >= 0 is certain.",
+        erratum="It needs alpha >= 1: for alpha = 0, the event T >= 0 is certain. The chain is "
+        "read as one whose steps do not depend on the time, as in the proof.",
         control=Control("As printed.", given=[alpha >= 0, k >= 1]),
     ),
     _drift(
@@ -118,14 +119,14 @@ CLAIMS = [
         about=Model("double-or-nothing", [time, greatest_drift]),
         statement=time >= g_0 / Max(greatest_drift, 1),
         over=[Whole(g_0, 1, 50), Whole(doublings, 0, 20)],
-        erratum="The lower bound needs a bounded g. If g doubles or drops to 0, with chance 1/2 "
-        "each, then its drift is 0 and E(T) = 2 however large g(X_0) is.",
         control=Control(
-            "As printed, with no bound on g.",
+            "With no bound on g, the drift is 0 and E(T) = 2 however large g(X_0) is.",
             about=Model("double-or-nothing", [time, greatest_drift], doublings=oo),
             over=[Whole(g_0, 1, 50)],
         ),
-        note="time is E(T | X_0), and delta is the greatest drift, or 1 if that is more.",
+        note="The lower bound fails for some unbounded g. The theorem does not exclude these, "
+        "but its section assumes finite search spaces. Here g doubles or drops to 0, with chance "
+        "1/2 each. time is E(T | X_0), and delta is the greatest drift, or 1 if that is more.",
     ),
     Claim(
         "sudholt2008/thm2.3.10",
@@ -135,9 +136,10 @@ CLAIMS = [
         over=[Instances()],
         # The median is about 2^(cn + 5), and the hypotheses keep c above 0.37.
         along=[Sweep(n, 30, 150, thorough=300, points=5, multiple=3, resolution=sqrt(n))],
-        erratum="Steps away from the goal need the same bound as those towards it (Oliveto and "
-        "Witt, arXiv:1211.7184). Else rare long leaps give the drift, while a constant share of "
-        "runs walks straight to the goal.",
+        erratum="Nothing bounds the steps away from the goal. So rare long leaps can give the "
+        "drift, while a constant share of runs walks straight to the goal. The theorem holds if "
+        "the second condition bounds the steps in both directions (Oliveto and Witt, "
+        "arXiv:1211.7184).",
         control=Control(
             "As printed, with no bound on jumps away from the goal.",
             about=Model("leaping-walk", CROSSING),
