@@ -65,10 +65,13 @@ def errata() -> list[str]:
         "statement's meaning plain are in the claims' notes.",
         _table(["Id", "What is wrong", "Checked in its place"], rows),
         "## Definitions",
+        "- Wegener's TRAP gives 0^n the value of 1^n, which his text and proof take as the only "
+        "optimum. In `trap`, 1^n has the value n + 1.\n"
         "- Wegener's JUMP puts the local optimum at m + 1 zeros, and his proof at m. `jump` is the "
         "usual form.\n- Sudholt's MAXSAT instance has 3 C(n, 3) long clauses, so `maxsat` exceeds "
         "his formula by a constant.\n- In f_D, q_i is a ceiling.",
-        "[Reproduced experiments](reproduce.md) has the errata in the thesis's experiments.",
+        "[Reproduced experiments](reproduce.md) has an erratum in the thesis's experiments, and a "
+        "result that we do not reproduce.",
     ]
 
 

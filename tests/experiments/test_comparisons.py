@@ -15,7 +15,7 @@ from verify.experiments.comparisons import (
     significance,
     throughout,
 )
-from verify.experiments.estimates import Estimate, least_squares, mean, mean_score, rank_score
+from verify.experiments.estimates import Estimate, least_squares, mean, rank_score
 from verify.results import Verdict
 
 TRIALS = 1000
@@ -57,7 +57,7 @@ def test_a_printed_level_is_allowed_the_error_of_both_samples():
     rng = np.random.default_rng(0)
 
     def score(runs):
-        return mean_score(rank_score(*rng.normal([[0], [0.3]], 1, (2, runs)), 100) for _ in "ab")
+        return rank_score(*rng.normal([[0], [0.3]], 1, (2, runs)), 100)
 
     levels = [stats.norm.sf(score(100).z) for _ in range(TRIALS)]
     assert_rate([significance(score(400), level).p_value for level in levels])

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 
 import pytest
@@ -14,7 +15,8 @@ from distributed import LocalCluster
 from bounds.catalog import select
 from bounds.errors import UsageError
 from verify.cli import main
-from verify.experiments.lab import Lab
+from verify.experiments.comparisons import Comparison, Table, expected_count
+from verify.experiments.lab import Experiment, Lab
 from verify.experiments.reproduction import experiments, judged, reproduce
 from verify.experiments.thesis import asymmetric_plateaus
 from verify.reporting.stored import load_results
@@ -57,9 +59,28 @@ def test_a_wrong_printed_constant_is_contradicted(monkeypatch):
     assert "We disagree" in results[0].summary
 
 
-def test_the_tests_on_binval_are_an_erratum():
-    (result,) = reproduce("sudholt2008/sec5.1.6", jobs=1)
-    assert (result.verdict, result.control.verdict) == (Verdict.ERRATUM, Verdict.VIOLATED)
+def test_the_tests_on_binval_are_not_reproduced_and_accuse_nobody(unbroken):
+    (result,) = reproduce("sudholt2008/sec5.1.6", jobs=1, alpha=ALPHA)
+    assert (result.verdict, result.erratum, result.control) == (Verdict.INCONCLUSIVE, "", None)
+    assert "Not reproduced" in result.summary
+    assert not any(row.violated for series in result.series for row in series.rows)
+    assert Results([result, *unbroken]).exit_status == 0
+
+
+@pytest.mark.parametrize("gap", [0.0, 1.0])
+@pytest.mark.parametrize(
+    ("other", "verdict", "undecided"),
+    [
+        (Comparison("Agrees", "", 1.0), Verdict.INCONCLUSIVE, "No code."),
+        (Comparison("Is not seen", "", 0.5, seen=False), Verdict.INCONCLUSIVE, ""),
+        (Comparison("Disagrees", "", 0.0), Verdict.VIOLATED, ""),
+    ],
+)
+def test_a_declared_gap_never_passes_and_excuses_nothing_else(gap, other, verdict, undecided):
+    entry = replace(expected_count(0.5, 5, 10), p_value=gap)
+    parts = [Table("Counts", {"first": entry}, unreproduced="No code."), other]
+    result = judged(Experiment("sudholt2008/table1.1", "", lambda lab: parts), SMALL, ALPHA)
+    assert (result.verdict, result.undecided) == (verdict, undecided)
 
 
 def test_results_depend_on_the_seed_and_not_on_the_workers(unbroken):

@@ -50,10 +50,13 @@ class Table:
 
     title: str
     entries: Mapping[str, Entry]
+    unreproduced: str = ""
+    """For numbers that we are known to miss: why runs cannot show which side is wrong."""
 
     def series(self, alpha: float) -> Series:
+        level = 0 if self.unreproduced else alpha
         rows = [
-            replace(entry.row, label=label, violated=entry.p_value * len(self.entries) < alpha)
+            replace(entry.row, label=label, violated=entry.p_value * len(self.entries) < level)
             for label, entry in self.entries.items()
         ]
         return Series(self.title, "", "", "", "=", rows, SeriesKind.TABLE)
@@ -64,6 +67,9 @@ class Table:
         limits = f" ({shown(row.low)} to {shown(row.high)})" * (row.low != row.high)
         printed = furthest.wording or f"the printed {shown(row.bound, 6)}"
         found = f"{shown(row.measured)}{limits} against {printed}"
+        if self.unreproduced:
+            message = f"Not reproduced. Furthest is {label}: {found}."
+            return Outcome(self.title, message, Verdict.INCONCLUSIVE)
         if (count := len(self.entries)) > 1:
             differing = sum(each.violated for each in self.series(alpha).rows)
             found = f"{count - differing} of {count} in agreement. Furthest is {label}: {found}"

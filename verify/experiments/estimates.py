@@ -98,14 +98,3 @@ def rank_score(first: Floats, second: Floats, printed_runs: int) -> RankScore:
     unit = math.sqrt((2 * printed_runs + 1) / 12) / printed_runs
     error, printed_error = (deviation / unit / math.sqrt(size) for size in (runs, printed_runs))
     return RankScore(float(places[1].mean() - 0.5) / unit, error, printed_error, 2 * runs)
-
-
-def mean_score(scores: Iterable[RankScore]) -> RankScore:
-    """Of independent tests. If each reaches a level, so does this."""
-    parts = list(scores)
-    return RankScore(
-        sum(part.z for part in parts) / len(parts),
-        math.hypot(*(part.error for part in parts)) / len(parts),
-        math.hypot(*(part.printed_error for part in parts)) / len(parts),
-        sum(part.runs for part in parts),
-    )

@@ -66,7 +66,14 @@ def _compared(experiment: Experiment, lab: Lab, alpha: float) -> ClaimResult:
     verdict = worst(finding.verdict for finding in findings)
     telling = [finding for finding in findings if finding.verdict == verdict]
     summary = " ".join(f"{finding.test}. {finding.message}" for finding in telling)
-    if verdict == Verdict.INCONCLUSIVE:
+    reasons = [
+        test.unreproduced if isinstance(test, Table) else ""
+        for test, finding in zip(tests, findings, strict=True)
+        if finding.verdict == verdict
+    ]
+    # A declared gap excuses no other comparison.
+    undecided = " ".join(reasons) if all(reasons) else ""
+    if verdict == Verdict.INCONCLUSIVE and not undecided:
         summary += " Other seeds would show whether that persists."
     replay = ["evobounds", "reproduce", experiment.id, "--seed", str(lab.seed)]
     return ClaimResult(
@@ -84,6 +91,7 @@ def _compared(experiment: Experiment, lab: Lab, alpha: float) -> ClaimResult:
         + [test.series(share) for test in tests if isinstance(test, Table)],
         replay=shlex.join(replay + ["--alpha", repr(alpha)] * (alpha != ALPHA.default)),
         findings=findings,
+        undecided=undecided,
     )
 
 

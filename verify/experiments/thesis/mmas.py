@@ -182,10 +182,11 @@ EXPERIMENTS = [
         "MMAS and MMAS* on OneMax and LeadingOnes, n = 8 and 16, 1000 runs: rank tests.",
         rank_tests,
         "Where the text does not list a rho, its test is taken to have missed p <= 0.001.",
-        erratum="With the values of rho that Section 5.2.4 prints, MMAS has its lead at about 2n "
-        "times those values. The printed results fit once rho is read in the old pheromone model "
-        "of Section 5.1.1, which the thesis says only of Section 5.1.6. We infer that reading "
-        "from the fit alone.",
+        erratum="With rho as Section 5.2.4 prints it, MMAS has its lead at about 2n times the "
+        "stated values. The printed results fit once rho is read in the old pheromone model of "
+        "Section 5.1.1, which the thesis says only of Section 5.1.6. We infer that reading from "
+        "the fit alone, and another change of scale by about 2n could fit too. The lead itself "
+        "is reproduced.",
         as_printed=partial(rank_tests, reading=literally),
     ),
 ]

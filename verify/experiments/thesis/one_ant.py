@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
 
 from verify.engine.stepping import Outcomes
 from verify.experiments.comparisons import Table, between, significance, throughout
-from verify.experiments.estimates import RankScore, mean, mean_score, rank_score, typical
+from verify.experiments.estimates import RankScore, mean, rank_score, typical
 from verify.experiments.figures import curves
 from verify.experiments.lab import Experiment, Lab, Part
 from verify.results import Series
@@ -29,8 +27,12 @@ NOTE = (
     "not 6. At small rho a few runs make up most of a mean, so remarks are judged on geometric "
     "means."
 )
-CUTS = len(PROBLEMS) * len(RHOS)
-"""BinVal below rho = 0.1 was picked after seeing runs, so its test pays for every such pick."""
+UNREPRODUCED = (
+    "The thesis reports p < 0.0001 on BinVal at every rho. Below rho = 0.1, our runs give one ant "
+    "too small a lead for 100 runs to reach that level as a rule. We chose that cut after seeing "
+    "them, know no cause, and have neither the thesis's code nor its runs. So we cannot tell a "
+    "misprint from a difference between the two programs."
+)
 
 
 def _line(
@@ -108,25 +110,29 @@ def _scores(lab: Lab, problem: str, rhos: Sequence[float], runs: int) -> dict[fl
     return {rho: rank_score(one[rho].evaluations, many[rho].evaluations, 100) for rho in rhos}
 
 
-def rank_tests(lab: Lab, as_printed: bool = False) -> Iterator[Part]:
+def rank_tests(lab: Lab) -> Iterator[Part]:
     weaker = {("leadingones", RHOS[0]): 0.05, ("leadingones", RHOS[1]): 0.01}
-    small = [rho for rho in RHOS if rho < 0.1]
-    for problem, name in PROBLEMS.items():
-        missed = small if problem == "binval" and not as_printed else []
+    small, large = [rho for rho in RHOS if rho < 0.1], [rho for rho in RHOS if rho >= 0.1]
+    title = "The z of the test that one ant needs fewer evaluations than 64 on"
+    for problem, where, rhos in (
+        ("leadingones", "LeadingOnes", RHOS),
+        ("binval", "BinVal for rho > 0.1", large),
+    ):
         yield Table(
-            f"The z of the test that one ant needs fewer evaluations than 64 on {name}",
+            f"{title} {where}",
             {
-                f"rho = {rho:.3f}": significance(
-                    score, weaker.get((problem, rho), 0.0001), reached=rho not in missed
-                )
-                for rho, score in _scores(lab, problem, RHOS, 100).items()
+                f"rho = {rho:.3f}": significance(score, weaker.get((problem, rho), 0.0001))
+                for rho, score in _scores(lab, problem, rhos, 100).items()
             },
         )
-    score = mean_score(_scores(lab, "binval", small, 2000).values())
-    together = significance(score, 0.0001, reached=as_printed)
     yield Table(
-        "The mean z that 100 runs give on BinVal for rho < 0.1, estimated from 2000 runs",
-        {"z": replace(together, p_value=together.p_value * CUTS)},
+        f"{title} BinVal for rho < 0.1",
+        {
+            f"rho = {rho:.3f}{how}": significance(score, 0.0001)
+            for runs, how in ((100, ""), (2000, ", expected z estimated from 2000 runs"))
+            for rho, score in _scores(lab, "binval", small, runs).items()
+        },
+        unreproduced=UNREPRODUCED,
     )
 
 
@@ -139,16 +145,5 @@ EXPERIMENTS = [
         untested="That the 1-ANT is inefficient below rho = 0.08/log n, which names no runtime.",
     ),
     Experiment("sudholt2008/fig5.4", f"{SETUP}: evaluations.", evaluations, NOTE),
-    Experiment(
-        "sudholt2008/sec5.1.6/mann-whitney",
-        f"{SETUP}: rank tests.",
-        rank_tests,
-        NOTE,
-        erratum="On BinVal, the thesis reports p < 0.0001 in favour of one ant at every rho. At "
-        "the four values below 0.1, the experiment as described gives too small an advantage for "
-        "100 runs to come near that level. The cut at 0.1 comes from our own runs, so the p-value "
-        f"is multiplied by the {CUTS} choices of a problem and a cut. We do not know the cause, "
-        "and contradict none of the other results.",
-        as_printed=partial(rank_tests, as_printed=True),
-    ),
+    Experiment("sudholt2008/sec5.1.6/mann-whitney", f"{SETUP}: rank tests.", rank_tests, NOTE),
 ]
