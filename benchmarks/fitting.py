@@ -32,8 +32,8 @@ from bounds.statements import Order
 from bounds.symbols import T, symbol
 from bounds.terms import Mean
 from verify.checks.constants import fitted_model
+from verify.checks.curves import Model, Unfittable, column
 from verify.fitting.means import Means
-from verify.fitting.models import Model, Unfittable, column
 from verify.fitting.recorded import Recorded, measured
 from verify.fitting.references import distribution_series
 from verify.stats import classes, growth

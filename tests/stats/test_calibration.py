@@ -10,12 +10,12 @@ from scipy import stats
 
 from benchmarks.fitting import TRUTHS, WIDE, at, cases, draw, generator, summarised
 from bounds.symbols import symbol
-from verify.fitting.models import Model
+from verify.checks.curves import Model
 from verify.stats import classes
 from verify.stats.censoring import Status, Times
 from verify.stats.comparison import Reference, compare
 from verify.stats.noise import Noise
-from verify.stats.regression import regress, regress_linear
+from verify.stats.regression import regress_linear
 
 MEANS = np.e * WIDE * np.log(WIDE) - 1.9 * WIDE
 DESIGN = np.column_stack([WIDE * np.log(WIDE), WIDE])
@@ -48,9 +48,10 @@ def test_a_noisy_constant_gets_the_interval_of_the_gamma_likelihood():
 
 
 def test_exact_values_give_their_constants():
-    fit = regress(DESIGN * 1e200, MEANS * 1e200, np.zeros(10))
+    exact = Noise(np.zeros(10), np.inf)
+    fit = regress_linear(DESIGN * 1e200, MEANS * 1e200, exact)
     assert fit.adequate and fit.estimates == pytest.approx([np.e, -1.9], rel=1e-9)
-    assert regress(DESIGN[:, :1], MEANS, np.zeros(10)).adequate is False
+    assert regress_linear(DESIGN[:, :1], MEANS, exact).adequate is False
 
 
 @pytest.mark.parametrize(

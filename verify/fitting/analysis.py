@@ -9,11 +9,11 @@ import sympy
 from bounds.errors import UsageError, abridged, unknown_name
 from bounds.formulas import parse
 from bounds.symbols import symbol
+from verify.checks.curves import Model
 from verify.data.groups import Group
 from verify.data.table import NAMES
 from verify.fitting.group_fit import fit_group
 from verify.fitting.loading import Loaded
-from verify.fitting.models import Model
 from verify.fitting.result import Fit, Fits
 from verify.stats.classes import MIN_SIZES
 

@@ -10,14 +10,13 @@ from scipy.special import ndtri
 
 from bounds.domains import Point
 from bounds.printing import text
+from verify.checks.curves import Model, Unfittable
 from verify.data.groups import Group
 from verify.data.table import NAMES
 from verify.fitting import terms
 from verify.fitting.means import Means
-from verify.fitting.models import Model, Unfittable
 from verify.fitting.result import Coefficient, Fit, Rival, Size
 from verify.numbers import shown, storable
-from verify.results import Constant, FittedModel
 from verify.stats import classes
 from verify.stats.censoring import Status
 from verify.stats.noise import Noise
@@ -111,7 +110,7 @@ def _with_model(found: Fit, means: Means, model: Model, asked: bool) -> Fit:
         found.notes.append("The runs at n = 1 are left out.")
     points = [point for point, kept in zip(means.points, known, strict=True) if kept]
     everywhere = means.noise or Noise(np.zeros(len(known)), math.inf)
-    noise, values = Noise(everywhere.relative[known], everywhere.freedom), means.values[known]
+    noise, values = everywhere.at(known), means.values[known]
     try:
         if means.noise is None and len(points) == len(model.coefficients):
             raise Unfittable("one run at each of so few sizes cannot give an interval")
@@ -128,14 +127,14 @@ def _with_model(found: Fit, means: Means, model: Model, asked: bool) -> Fit:
         ]
     elif adequate is False and model != terms.POWER_LAW:
         if wider := terms.mended(model, fitted, points, values, noise, means.points[0]):
-            mended = _described(*wider, f"mean {found.unit}")
+            mended = wider[0].described(wider[1], f"mean {found.unit}")
             listed = ", ".join(f"{k} = {v}" for k, v in _coefficients(*wider).items())
             messages.append(f"A lower-order term mends it: {wider[0]}, with {listed}.")
         else:
             messages.append("No single lower-order term mends it.")
     sizes, curve = list(found.sizes), zip(fitted.fitted, fitted.bands, strict=True)
     for place, (value, (low, high)) in zip(np.flatnonzero(known), curve, strict=True):
-        band = storable(low), storable(high)
+        band = None if adequate is False else (storable(low), storable(high))
         sizes[place] = dataclasses.replace(sizes[place], fitted=storable(value), band=band)
     return dataclasses.replace(
         found,
@@ -169,18 +168,12 @@ def _adequacy(adequate: bool | None, fitted: Regression) -> str:
     chance = " (p < 1e-10)" if fitted.p_value is not None and fitted.p_value < 1e-10 else chance
     if adequate:
         return f"The model is adequate{chance}."
-    return f"The model is not adequate{chance}, so its intervals do not hold."
+    return f"The model is not adequate{chance}, so its constants are rough."
 
 
 def _coefficients(model: Model, fitted: Regression) -> dict[str, Coefficient]:
     rows = zip(model.coefficients, fitted.estimates, fitted.intervals, strict=True)
     return {one.name: Coefficient(*map(storable, (value, *ends))) for one, value, ends in rows}
-
-
-def _described(model: Model, fitted: Regression, quantity: str) -> FittedModel:
-    found = _coefficients(model, fitted).items()
-    constants = [Constant(name, *dataclasses.astuple(value)) for name, value in found]
-    return FittedModel(quantity, str(model), model.latex, constants, fitted.adequate)
 
 
 def _sizes(means: Means) -> list[Size]:

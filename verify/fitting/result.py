@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from verify.numbers import Number, shown
+from verify.numbers import Number
+from verify.reporting import digits
 from verify.results import FittedModel, Results
 
 INTERVALS = "The 95% intervals are for this model on this range, not for the limit."
@@ -15,14 +16,14 @@ INTERVALS = "The 95% intervals are for this model on this range, not for the lim
 
 @dataclass(frozen=True)
 class Coefficient:
-    """With its 95% interval."""
+    """With its 95% interval, which holds only if the model is adequate."""
 
     estimate: Number
     low: Number
     high: Number
 
     def __str__(self) -> str:
-        return f"{shown(self.estimate, 5)} ({shown(self.low, 5)} to {shown(self.high, 5)})"
+        return digits.with_interval(self.estimate, self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ class Fit:
         lines = [f"growth: {self.growth}"] * bool(self.growth)
         if self.coefficients:
             lines.append(f"mean {self.unit} = {self.model}")
-            lines += [f"  {name} = {value}" for name, value in self.coefficients.items()]
+            for name, one in self.coefficients.items():
+                lines.append(f"  {digits.constant(name, *dataclasses.astuple(one), self.adequate)}")
         lines += self.messages + self.notes
         return [f"{self.title}: {self.extent}", *(f"  {line}" for line in lines)]
 
@@ -146,7 +148,8 @@ class Fits:
 
 
 def _written(fits: list[Fit]) -> str:
-    closing = [INTERVALS] * any(fit.coefficients for fit in fits)
+    has_intervals = any(f.mended or (f.coefficients and f.adequate is not False) for f in fits)
+    closing = [INTERVALS] if has_intervals else []
     closing += [f"Assumed: {a}" for a in dict.fromkeys(a for fit in fits for a in fit.assumptions)]
     blocks = [*(fit.lines() for fit in fits), closing]
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)

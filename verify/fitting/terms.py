@@ -10,7 +10,7 @@ from bounds.asymptotics import usual_lower_order
 from bounds.domains import Point
 from bounds.errors import UsageError
 from bounds.symbols import n, symbol, symbols
-from verify.fitting.models import MAX_COEFFICIENTS, Model, Unfittable, column
+from verify.checks.curves import MAX_COEFFICIENTS, Model, Unfittable, column
 from verify.stats.classes import LOWER_ORDER_SHARE, GrowthClass
 from verify.stats.intervals import Floats
 from verify.stats.noise import Noise

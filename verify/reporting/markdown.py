@@ -67,7 +67,9 @@ def _section(section: Section) -> Iterator[str]:
     for fit in result.fits:
         model = f"{wording.fitted_quantity(fit)} ≈ {pretty(fit.formula)}"
         line = f"{model}, with {', '.join(wording.constants(fit))}. {wording.adequacy(fit)}"
-        facts.setdefault("Fit", [wording.FIT_INTERVALS]).insert(-1, line)
+        facts.setdefault("Fit", []).append(line)
+    if remark := wording.about_intervals(result.fits):
+        facts["Fit"].append(remark)
     if result.control:
         account = [result.control.statement, wording.control_account(result)]
         facts[wording.control_label(result)] = account

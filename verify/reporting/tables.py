@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from verify.numbers import Number, shown
-from verify.reporting import wording
+from verify.reporting import digits, wording
 from verify.reporting.escaping import one_line
 from verify.reporting.values import is_present, ratio
 from verify.results import ClaimResult, FittedModel, Row, Series, SeriesKind
@@ -59,14 +59,14 @@ def of_series(series: Series) -> Table:
 
 
 def of_fit(fit: FittedModel) -> Table:
-    constants = fit.constants
-    columns = [
-        Column("constant", [constant.name for constant in constants]),
-        _numbers("estimate", (constant.estimate for constant in constants), 5),
-        _numbers("low", (constant.low for constant in constants), 5),
-        _numbers("high", (constant.high for constant in constants), 5),
-    ]
-    return Table(f"{wording.adequacy(fit)} {wording.FIT_INTERVALS}", columns)
+    columns = [Column("constant", [constant.name for constant in fit.constants])]
+    if fit.adequate is False:
+        columns.append(Column("roughly", [digits.rough(c.estimate) for c in fit.constants], True))
+    else:
+        rows = [digits.supported(c.estimate, c.low, c.high) for c in fit.constants]
+        for place, name in enumerate(("estimate", "low", "high")):
+            columns.append(Column(name, [row[place] for row in rows], True))
+    return Table(f"{wording.adequacy(fit)} {wording.about_intervals([fit])}".strip(), columns)
 
 
 def in_place_of_figures(result: ClaimResult) -> list[Table]:

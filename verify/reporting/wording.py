@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import mpmath
 
 from verify.numbers import shown
+from verify.reporting import digits
 from verify.reporting.escaping import one_line
 from verify.reporting.typesetting import pretty
 from verify.reporting.values import ratio
@@ -101,14 +102,16 @@ def fitted_quantity(fit: FittedModel) -> str:
 
 
 def constants(fit: FittedModel) -> list[str]:
-    return [
-        f"{c.name} = {shown(c.estimate, 5)} ({shown(c.low, 5)} to {shown(c.high, 5)})"
-        for c in fit.constants
-    ]
+    return [digits.constant(c.name, c.estimate, c.low, c.high, fit.adequate) for c in fit.constants]
 
 
 def adequacy(fit: FittedModel) -> str:
     return _ADEQUACY[fit.adequate]
+
+
+def about_intervals(fits: Sequence[FittedModel]) -> str:
+    """Empty where no interval is shown."""
+    return FIT_INTERVALS if any(fit.adequate is not False for fit in fits) else ""
 
 
 def _setting(series: Series, row: Row) -> dict[str, str]:

@@ -26,6 +26,9 @@ class Noise:
     freedom: float
     """The degrees of freedom behind that."""
 
+    def at(self, kept: Any) -> "Noise":
+        return Noise(self.relative[kept], self.freedom)
+
     def widened(self, alpha: float) -> Floats:
         """Errors that make a normal limit at `alpha` as wide as Student's."""
         return self.relative * float(stdtrit(self.freedom, alpha) / ndtri(alpha))
@@ -47,29 +50,36 @@ def _shapes(relative: Floats) -> Floats:
     return np.asarray(np.clip(relative, 1e-9, 10) ** -2.0)
 
 
-def smoothed(
-    means: Floats, errors: Floats, runs: Floats | None = None, columns: Floats | None = None
-) -> Noise:
-    """The noise of positive `means` with these standard `errors`; without `runs`, of many each.
+def mixed(means: Floats, errors: Floats, runs: Floats, exact: float) -> Noise:
+    """Values without runs are exact. Beside noisy ones, they get the relative error `exact`."""
+    sampled, relative = runs > 0, np.full(len(means), exact)
+    if not errors[sampled].any():
+        return Noise(np.zeros(len(means)), math.inf)
+    # A single run has its error from the scatter of the others.
+    found = smoothed(means[sampled], errors[sampled], np.maximum(runs[sampled], 2))
+    relative[sampled] = found.relative
+    return Noise(relative, found.freedom)
+
+
+def smoothed(means: Floats, errors: Floats, runs: Floats, columns: Floats | None = None) -> Noise:
+    """The noise of positive `means` with these standard `errors`.
 
     Where several `columns` of parameters vary, it is a power of each instead of the mean.
     """
-    counts = np.full(len(means), 1e9) if runs is None else runs
-    freedom = counts - 1.0
-    squares = (errors / means) ** 2 * counts
+    freedom = runs - 1.0
+    squares = (errors / means) ** 2 * runs
     if not squares @ freedom > 0:
         return Noise(np.zeros(len(means)), math.inf)
     # Dividing by a sample's own mean shrinks its spread by this factor, exactly so for gamma runs.
-    squares *= 1 + squares @ freedom / freedom.sum() / counts
+    squares *= 1 + squares @ freedom / freedom.sum() / runs
     several = columns is not None and columns.shape[1] > 1
     logs = _logs(columns if several else means[:, None])
     level = _power_law(logs, squares, freedom)
-    if runs is not None:
-        # A sample keeps that part of its distance from the curve which chance cannot explain.
-        distance = np.log(np.maximum(squares / level, 0.01))
-        chance = 3 * np.sqrt(3 / np.maximum(freedom, 1e-9))
-        level *= np.exp((distance - np.clip(distance, -chance, chance)) * (freedom >= 9))
-    return Noise(np.sqrt(level / counts), _effective(float(freedom.sum()), logs.shape[1]))
+    # A sample keeps that part of its distance from the curve which chance cannot explain.
+    distance = np.log(np.maximum(squares / level, 0.01))
+    chance = 3 * np.sqrt(3 / np.maximum(freedom, 1e-9))
+    level *= np.exp((distance - np.clip(distance, -chance, chance)) * (freedom >= 9))
+    return Noise(np.sqrt(level / runs), _effective(float(freedom.sum()), logs.shape[1]))
 
 
 def from_scatter(columns: Floats, means: Floats, runs: Floats) -> Noise | None:

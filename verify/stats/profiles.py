@@ -7,7 +7,6 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq, least_squares
 
 from verify.stats.intervals import Floats
 from verify.stats.noise import Noise
@@ -23,6 +22,7 @@ def regress_nonlinear(
     curve: Curve, linear: NDArray[np.bool_], means: Floats, noise: Noise
 ) -> Regression:
     """`linear` marks the coefficients in which the curve is linear once the others are fixed."""
+    from scipy.optimize import least_squares  # slow to load, and seldom needed
 
     def completed(others: Floats) -> Floats:
         estimates = np.zeros(len(linear))
@@ -59,6 +59,8 @@ def _limit(
     curve: Curve, found: Regression, place: int, guess: float, means: Floats, noise: Noise
 ) -> float:
     """Where the deviance, at its least over the other coefficients, has risen enough."""
+    from scipy.optimize import brentq
+
     free = np.arange(len(found.estimates)) != place
     centre = float(found.estimates[place])
     if not math.isfinite(guess) or found.critical < 1e-16 or guess == centre:

@@ -1,18 +1,22 @@
 """Regression of means on a model, with noise that grows with the mean.
 
 The fit minimises the gamma deviance. That is least squares with each weight taken from the fitted
-mean, so it needs no distribution, and it does not favour means that came out low.
+mean, so it needs no distribution, and it does not favour means that came out low. statsmodels
+solves each weighted linear model. Its own gamma GLM takes undamped steps and needs positive fitted
+values, which a wrong model does not give.
 """
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import fdtrc, stdtrit
 
 from verify.stats.intervals import Floats
-from verify.stats.noise import Noise, smoothed
+from verify.stats.noise import Noise
 
 ADEQUACY_LEVEL = 0.01
 EXACT_TOLERANCE = 0.01
@@ -50,11 +54,6 @@ class Regression:
         return np.where(np.c_[self.margins < self.fitted], ratios, sums)
 
 
-def regress(design: Floats, means: Floats, errors: Floats) -> Regression:
-    """Fit positive `means`, which have these standard `errors`, to the columns of `design`."""
-    return regress_linear(design, means, smoothed(means, errors))
-
-
 def regress_linear(
     design: Floats, means: Floats, noise: Noise, offset: Floats | float = 0
 ) -> Regression:
@@ -68,8 +67,6 @@ def regress_curve(curve: Curve, start: Floats, means: Floats, noise: Noise) -> R
     estimates, lost = minimise(curve, start, means, noise)
     fitted, slopes = curve(estimates)
     expected = np.maximum(fitted, _FLOOR * means)
-    columns = slopes / expected[:, None]
-    scales = _scales(columns)
     spare = len(means) - len(estimates)
     adequate, p_value = None, None
     if spare > 0 and noisy:
@@ -79,11 +76,11 @@ def regress_curve(curve: Curve, start: Floats, means: Floats, noise: Noise) -> R
         adequate = bool(np.abs(fitted / means - 1).max() <= EXACT_TOLERANCE)
     scale = 1.0 if noisy else lost / spare if spare > 0 else 0.0
     factor = float(stdtrit(noise.freedom if noisy else max(spare, 1), 0.975)) * math.sqrt(scale)
-    # root @ root.T is the covariance, and this loses no digits.
-    root = np.linalg.pinv(columns / scales * np.sqrt(_weights(noise))[:, None], rcond=1e-15)
-    widths = factor * np.linalg.norm(root, axis=1) / scales
-    triangle = np.transpose(np.linalg.qr(root.T, "r"))
-    margins = factor * expected * np.linalg.norm(columns / scales @ triangle, axis=1)
+    linear, scales = _linear_model(slopes / expected[:, None], means / expected, _weights(noise))
+    widths = factor * np.sqrt(np.diag(linear.normalized_cov_params)) / scales
+    # Leverages lose no digits where the terms are nearly collinear; the covariance would.
+    leverages = np.sum(np.linalg.qr(linear.model.wexog)[0] ** 2, axis=1)
+    margins = factor * expected * np.sqrt(leverages / _weights(noise))
     intervals = np.column_stack([estimates - widths, estimates + widths])
     return Regression(estimates, intervals, fitted, margins, adequate, lost, p_value, factor**2)
 
@@ -129,11 +126,19 @@ def _weights(noise: Noise) -> Floats:
     return noise.relative**-2.0 if noise.relative.any() else np.ones(len(noise.relative))
 
 
-def _scales(columns: Floats) -> Floats:
-    largest: Floats = np.abs(columns).max(axis=0)
-    return np.where(largest > 0, largest, 1.0)
-
-
 def solved(columns: Floats, target: Floats) -> Floats:
-    scales = _scales(columns)
-    return np.asarray(np.linalg.lstsq(columns / scales, target)[0] / scales)
+    linear, scales = _linear_model(columns, target)
+    return np.asarray(linear.params / scales)
+
+
+def _linear_model(columns: Floats, target: Floats, weights: Any = 1.0) -> tuple[Any, Floats]:
+    """Weighted least squares on columns of like size, and what each was divided by."""
+    from statsmodels.regression.linear_model import WLS  # takes a second to load
+
+    largest = np.abs(columns).max(axis=0)
+    if not np.isfinite(largest).all():
+        raise FloatingPointError
+    scales = np.where(largest > 0, largest, 1.0)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of a singular design, which the caller refuses
+        return WLS(target, columns / scales, weights, hasconst=False).fit(), scales

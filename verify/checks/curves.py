@@ -1,6 +1,7 @@
 """A formula with coefficients as a curve that can be fitted."""
 
 import dataclasses
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,6 +14,8 @@ from bounds.domains import Point
 from bounds.errors import UsageError
 from bounds.evaluation import evaluate
 from bounds.printing import latex, text
+from verify.numbers import storable
+from verify.results import Constant, FittedModel
 from verify.stats import profiles
 from verify.stats.intervals import Floats
 from verify.stats.noise import Noise
@@ -20,6 +23,8 @@ from verify.stats.regression import Curve, Regression, regress_curve, regress_li
 
 MAX_COEFFICIENTS = 8
 MAX_NONLINEAR = 3
+_CUTS = 6
+"""The most ranges of larger sizes to try."""
 _SKEWED = 0.25
 """With a relative error above this, symmetric intervals of a sum cover too seldom."""
 _SMOOTH = (sympy.Add, sympy.Mul, sympy.Pow, sympy.exp, sympy.log, sympy.Symbol)
@@ -74,13 +79,43 @@ class Model:
             )
         return found
 
+    def fit_larger_sizes(
+        self, points: Sequence[Point], means: Floats, noise: Noise
+    ) -> tuple[Regression, str] | None:
+        """The fit on the widest range of larger n where it is adequate, and that range in words.
+
+        At least half the sizes stay, and two more than there are coefficients, since any model
+        fits a short enough range. The fitted values of the others are nan.
+        """
+        sizes = np.array([float(point.get("n", 0)) for point in points])
+        distinct = np.unique(sizes)
+        most = min(len(distinct) // 2, len(distinct) - max(len(self.coefficients) + 2, 4))
+        for cut in np.unique(np.ceil(np.linspace(1, most, _CUTS))) if most > 0 else ():
+            kept = sizes >= (first := distinct[int(cut)])
+            try:
+                fit = self.fit(list(itertools.compress(points, kept)), means[kept], noise.at(kept))
+            except Unfittable:
+                break
+            if fit.adequate:
+                fitted, margins = np.full((2, len(means)), np.nan)
+                fitted[kept], margins[kept] = fit.fitted, fit.margins
+                fit = dataclasses.replace(fit, fitted=fitted, margins=margins)
+                return fit, f"n = {first:.0f} to {distinct[-1]:.0f}"
+        return None
+
+    def described(self, fit: Regression, quantity: str) -> FittedModel:
+        rows = zip(self.coefficients, fit.estimates, fit.intervals, strict=True)
+        constants = [Constant(one.name, *map(storable, (x, *ends))) for one, x, ends in rows]
+        return FittedModel(quantity, str(self), self.latex, constants, fit.adequate)
+
     def values(self, points: Sequence[Point], estimates: Floats) -> Floats:
         with np.errstate(all="ignore"):
             return _form(self).curve(_form(self).columns(points))(estimates)[0]
 
 
 def column(term: sympy.Expr, points: Sequence[Point]) -> Floats:
-    values = np.array([_value(term, tuple(point.items())) for point in points])
+    names = sorted(one.name for one in term.free_symbols)
+    values = np.array([_value(term, tuple((k, p[k]) for k in names if k in p)) for p in points])
     if not np.isfinite(values).all():
         raise Unfittable(f"{text(term)} passes the range of a float on these sizes")
     return values
