@@ -40,6 +40,7 @@ calibrate: $(READY)
 	$(BIN)/python -m benchmarks.calibration
 	$(BIN)/python -m benchmarks.conformance
 	$(BIN)/python -m benchmarks.fitting
+	$(BIN)/python -m benchmarks.real_classes
 	$(BIN)/python -m benchmarks.planted_faults
 
 bench: $(READY)

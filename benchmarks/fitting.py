@@ -244,9 +244,9 @@ def _naming(
             for shape in itertools.islice(itertools.cycle(shapes), replications // 4):
                 found = summarised(points, draw(rng, means, variation, shape, 100), budgets[shape])
                 data = None if found.having(Status.STALLED) else found.for_classes()
-                left = classes.plausible(data) if data else []
-                listed = TRUTHS[name] in left
-                outcomes.append((listed and len(left) == 1, not listed and len(left) == 1, listed))
+                left = classes.standing(data) if data else classes.Standing([])
+                right, listed = left.named == TRUTHS[name], TRUTHS[name] in left.plausible
+                outcomes.append((right, left.named is not None and not right, listed))
             rates[lower] = np.mean(outcomes, axis=0)
         yield name, rates
 
@@ -257,10 +257,17 @@ def _worst(rates: dict[str, Floats], place: int, pick: Callable[..., str]) -> tu
     return rates[case][place], f"{overall:.2%} (worst case {rates[case][place]:.1%}: {case})"
 
 
+def _named(name: str, rates: dict[str, Floats]) -> Line:
+    """A slow rise looks like a higher class, so only terms that fade like 1/n must not hide it."""
+    (_, right), (most, wrong) = _worst(rates, 0, min), _worst(rates, 1, max)
+    fading = np.mean([rate[0] for case, rate in rates.items() if case.endswith("1/n")])
+    line = f"{name}: right {right}, with 1/n {fading:.1%}, wrong {wrong}"
+    return line, most <= 0.01 and fading > 0.5
+
+
 def class_names(replications: int) -> Iterator[Line]:
     for name, rates in _naming(replications, ["Gumbel", "normal"], 0.5):
-        (least, right), (_, wrong) = _worst(rates, 0, min), _worst(rates, 1, max)
-        yield f"{name}: right {right}, wrong {wrong}", least >= 0.99
+        yield _named(name, rates)
 
 
 def noisy(replications: int) -> Iterator[Line]:
@@ -271,8 +278,7 @@ def noisy(replications: int) -> Iterator[Line]:
 
 def censored(replications: int) -> Iterator[Line]:
     for name, rates in _naming(replications, ["Gumbel", "normal"], 0.5, cut=0.7):
-        (least, right), (most, wrong) = _worst(rates, 0, min), _worst(rates, 1, max)
-        yield f"{name}: right {right}, wrong {wrong}", least >= 0.9 and most <= 0.01
+        yield _named(name, rates)
 
 
 def rejects(found: Means, logs: Floats, relation: str) -> bool:

@@ -1,6 +1,7 @@
 """`fit` as a user runs it. Twice an interval misses the true value on 1 seed in 10,000."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import verify
 from bounds import UsageError
 from tests.fitting.synthetic import SIZES, n_log_n, runs
 from verify.fitting.analysis import fit
@@ -71,10 +73,48 @@ def test_a_missing_lower_order_term_is_found_but_no_leading_one():
 def test_an_open_class_lists_rivals_and_the_range_that_tells():
     found = fit(runs(n_log_n, SIZES[:4], count=10))
     assert found.growth is None and "n*log(n)" in [rival.growth for rival in found.rivals]
-    furthest = max(rival.excluded_at for rival in found.rivals)
-    assert furthest > SIZES[3] and found.exit_status == 3
-    wider = 2 ** np.arange(4, np.log2(furthest) + 3)
-    assert fit(runs(n_log_n, wider, count=10)).growth == "n*log(n)"
+    ends = {rival.growth: rival.excluded_at for rival in found.rivals if rival.excluded_at}
+    assert min(ends.values()) > SIZES[3] and found.exit_status == 3
+    wider = fit(runs(n_log_n, 2 ** np.arange(4, np.log2(max(ends.values())) + 3), count=10))
+    left = {wider.growth, *(rival.growth for rival in wider.rivals)}
+    assert "n*log(n)" in left and left & ends.keys() <= {"n*log(n)"}
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "problem", "parameters", "reason", "truth"),
+    [
+        ("mu-plus-lambda-ea", "onemax", {"mu": 1, "lam": 100}, "lam = 100", "n*log(n)"),
+        ("mmas-star", "leadingones", {"rho": 0.001}, "1/rho = 1000", "n^2"),
+    ],
+)
+def test_a_transient_gets_no_class(algorithm, problem, parameters, reason, truth):
+    table = verify.simulate(algorithm, problem, "16,32,64,128,256", jobs=1, **parameters).to_frame()
+    found = fit(table)
+    assert (found.growth, found.exit_status) == (None, 3) and reason in found.messages[-1]
+    bare = fit(table[["n", "evaluations"]])
+    assert bare.growth is None and truth in [rival.growth for rival in bare.rivals]
+
+
+def test_a_parameter_that_follows_n_is_part_of_the_class():
+    table = runs(np.square)
+    assert fit(table.assign(lam=table["n"])).growth == "n^2"
+    assert fit(table.assign(lam=SIZES[-1])).growth is None
+
+
+def test_a_class_comes_with_a_model_that_fits():
+    found = fit(runs(lambda n: n**2 * np.exp(32 / n), count=1000))
+    assert (found.growth, found.adequate) == ("n^2", True)
+    assert found.where.endswith("to 8192") and found.where in repr(found)
+    assert found.sizes[0].fitted is None and found.sizes[-1].band
+    assert found.to_results()[0].fits[0].where == found.where
+    zigzag = fit(runs(lambda n: n**2 * (1 + 0.01 * (-1) ** np.log2(n)), variation=0.01))
+    assert zigzag.growth is None and "does not fit" in zigzag.messages[-1]
+
+
+def test_an_inadequate_model_shows_no_interval():
+    found = fit(runs(n_log_n), "c*n")
+    assert re.search(r"c = roughly \d\d\n", repr(found)) and "95%" not in repr(found)
+    assert not any(size.band for size in found.sizes)
 
 
 def test_a_budget_does_not_make_the_runs_linear():

@@ -61,7 +61,7 @@ def test_a_report_tells_everything(form):
         "evobounds check paper/quadratic --seed 0",
         "A sign is lost.",
         "Not caught: it came out inconclusive.",
-        "a = 1 (0.95 to 1.05)",
+        "a = 1.00 (0.95 to 1.05)",
         "for this model on this range",
         "73.02",
         "A bit never flips.",

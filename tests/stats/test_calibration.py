@@ -55,23 +55,34 @@ def test_exact_values_give_their_constants():
 
 
 @pytest.mark.parametrize(
-    ("shape", "variation", "cut", "named", "listed"),
-    [
-        ("Gumbel", 0.5, 0, 0.95, 0.96),
-        ("Gumbel", 0.5, 0.7, 0.9, 0.95),
-        ("exponential", 1, 0, 0, 0.94),
-    ],
+    ("shape", "variation", "cut"), [("Gumbel", 0.5, 0), ("Gumbel", 0.5, 0.7), ("exponential", 1, 0)]
 )
-def test_the_true_class_is_named_or_listed(shape, variation, cut, named, listed):
+def test_the_true_class_is_listed_and_no_other_is_named(shape, variation, cut):
     rng, left = generator(shape, cut), []
     for name, _, sizes, means in cases():
         tail = draw(rng, means[-1:], variation, shape, 2000)
         budget = np.quantile(tail, 1 - cut) if cut else np.inf
         for _ in range(4):
             found = summarised(at(sizes), draw(rng, means, variation, shape, 100), budget)
-            left.append((TRUTHS[name], classes.plausible(found.for_classes())))
-    assert np.mean([found == [truth] for truth, found in left]) >= named
-    assert np.mean([truth in found for truth, found in left]) >= listed
+            left.append((TRUTHS[name], classes.standing(found.for_classes())))
+    assert np.mean([found.named not in (None, truth) for truth, found in left]) <= 0.02
+    assert np.mean([truth in found.plausible for truth, found in left]) >= 0.95
+    assert np.mean([found.named == truth for truth, found in left]) >= 0.4
+
+
+@pytest.mark.parametrize(
+    ("truth", "mean"),
+    [
+        ("n log n", lambda n: n * np.log(n) + 10 * n),
+        ("n^2", lambda n: n**2 + 30 * n * np.log(n)),
+        ("n^2", lambda n: n**2 + 300 * n),
+    ],
+)
+def test_a_large_lower_order_term_does_not_lower_the_class(truth, mean):
+    rng, sizes = generator("large", truth), WIDE[:5]
+    samples = (draw(rng, mean(sizes), 0.2, "Gumbel", 100) for _ in range(50))
+    named = [classes.standing(summarised(at(sizes), one).for_classes()).named for one in samples]
+    assert sum(one not in (None, TRUTHS[truth]) for one in named) <= 3
 
 
 @pytest.mark.parametrize("shape", ["Gumbel", "normal"])

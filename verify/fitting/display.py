@@ -38,10 +38,10 @@ def _result(fit: Fit, distribution: list[Series]) -> ClaimResult:
     if fit.model:
         constants = [Constant(k, *dataclasses.astuple(v)) for k, v in fit.coefficients.items()]
         typeset = latex(parse(fit.model))
-        models = [FittedModel(quantity, fit.model, typeset, constants, fit.adequate)]
+        models = [FittedModel(quantity, fit.model, typeset, constants, fit.adequate, fit.where)]
     verdict = Verdict.CONSISTENT if fit.answered and fit.adequate else Verdict.INCONCLUSIVE
-    if fit.answered and fit.adequate is False:
-        verdict = Verdict.VIOLATED if fit.model_given else Verdict.CONSISTENT
+    if fit.model_given and fit.adequate is False:
+        verdict = Verdict.VIOLATED
     if fit.growth and not fit.model_given:
         exponent = fit.growth.startswith("2^")
         growth = fit.growth.removeprefix("2^(c*").removesuffix(")") if exponent else fit.growth

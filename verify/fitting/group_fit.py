@@ -3,28 +3,24 @@
 import dataclasses
 import math
 from collections.abc import Collection, Sequence
-from functools import cache
 
 import numpy as np
 from scipy.special import ndtri
 
 from bounds.domains import Point
-from bounds.printing import text
 from verify.checks.curves import Model, Unfittable
 from verify.data.groups import Group
 from verify.data.table import NAMES
-from verify.fitting import terms
+from verify.fitting import naming, terms
 from verify.fitting.means import Means
 from verify.fitting.result import Coefficient, Fit, Rival, Size
-from verify.numbers import shown, storable
+from verify.numbers import storable
 from verify.stats import classes
 from verify.stats.censoring import Status
 from verify.stats.noise import Noise
 from verify.stats.regression import ADEQUACY_LEVEL, EXACT_TOLERANCE, Regression
 
 _LISTED = 4
-_TINY = 8
-"""Below this size, exact runtimes are often far from any smooth formula."""
 
 
 def fit_group(group: Group, points: Sequence[Point], model: Model | None) -> Fit:
@@ -52,80 +48,62 @@ def fit_group(group: Group, points: Sequence[Point], model: Model | None) -> Fit
     found.assumptions.extend(means.assumptions)
     if len(set(means.sizes)) < len(points):  # the model's other columns vary
         return _with_model(found, means, model, True) if model else found
-    plausible, rivals, message = _classes(means, 2)
-    if not plausible and means.sizes[0] < _TINY and (later := _classes(means, _TINY))[0]:
-        plausible, rivals, message = later
-        found.notes.append(f"No class fits the sizes below {_TINY}, so it rests on the others.")
-    named = plausible[0] if len(plausible) == 1 and not message else None
-    found = dataclasses.replace(
-        found,
-        growth=None if named is None else _name(named),
-        rivals=rivals,
-        answered=named is not None and model is None,
-        messages=[message] * bool(message),
-        assumptions=found.assumptions + [classes.ASSUMPTION] * bool(plausible),
-    )
-    if model is None and named is None and (floors or means.known.sum() < 3):
+    named, rivals, message, notes = naming.growth_class(group, means)
+    found.notes.extend(notes)
+    own = None if named is None else _with_own_model(found, means, named)
+    if named is not None and own is None:
+        rivals = [Rival(naming.name(named))]
+        message = (
+            f"The growth class is open: {rivals[0].growth} comes closest, but its usual model does "
+            "not fit, even on the larger sizes. Try a --model."
+        )
+    if own is not None:
+        found = found if model else dataclasses.replace(own, answered=True)
+        assumed = [*found.assumptions, classes.ASSUMPTION]
+        found = dataclasses.replace(found, growth=own.growth, assumptions=assumed)
+        return _with_model(found, means, model, True) if model else found
+    found = dataclasses.replace(found, rivals=rivals, messages=[message])
+    if model is None and (floors or means.known.sum() < 3):
         return found
-    default = terms.POWER_LAW if named is None else terms.model_of(named)
-    return _with_model(found, means, model or default, model is not None)
+    return _with_model(found, means, model or terms.POWER_LAW, model is not None)
 
 
-def _classes(means: Means, first: int) -> tuple[list[classes.GrowthClass], list[Rival], str]:
-    """The plausible classes; and unless just one is left, the rivals and what would help."""
-    count = int(np.sum(means.known & (means.sizes >= first)))
-    too_few = (
-        f"The growth class needs the mean at {classes.MIN_SIZES} values of n from 2 on, best over "
-        f"a range of 100 to 1 or more; these runs give it at {count}."
-    )
-    if count < classes.MIN_SIZES - 1 or (data := means.for_classes(first)) is None:
-        return [], [], too_few
-    plausible = classes.plausible(data)
-    if not plausible:
-        return [], [], "None of the usual growth classes fits these means: try a --model."
-    if len(plausible) == 1:
-        few = count < classes.MIN_SIZES
-        return plausible, [Rival(_name(plausible[0]))] * few, too_few * few
-    # Any of the likeliest classes may be the true one.
-    needed = [
-        [classes.size_to_exclude(one, true, data) for true in plausible[:_LISTED] if true != one]
-        for one in plausible
-    ]
-    ends = [None if None in sizes else max(filter(None, sizes)) for sizes in needed]
-    rivals = list(map(Rival, map(_name, plausible), ends))
-    message = (
-        f"The growth class is open: {rivals[0].growth} fits best, but the data cannot exclude "
-    )
-    message += ", ".join(rival.growth for rival in rivals[1:]) + ". "
-    if None in ends:
-        return plausible, rivals, message + "That takes more runs at each size, and larger sizes."
-    furthest = shown(max(filter(None, ends)), 3)
-    return plausible, rivals, message + f"As many runs at sizes up to n = {furthest} would tell."
+def _with_own_model(found: Fit, means: Means, named: classes.GrowthClass) -> Fit | None:
+    """`found` with the class and a model of it that fits, if there is one."""
+    found = dataclasses.replace(found, growth=naming.name(named))
+    own = _with_model(found, means, terms.model_of(named), False, may_narrow=True)
+    return own if own.adequate else None
 
 
-def _with_model(found: Fit, means: Means, model: Model, asked: bool) -> Fit:
+def _with_model(
+    found: Fit, means: Means, model: Model, asked: bool, may_narrow: bool = False
+) -> Fit:
+    """With `may_narrow`, an inadequate model may give up the smaller sizes."""
     # A class speaks of n from 2 on, and most of its models vanish at 1.
     known = means.known & (asked | (means.sizes >= 2))
     if (known != means.known).any():
-        found.notes.append("The runs at n = 1 are left out.")
+        found = dataclasses.replace(found, notes=[*found.notes, "The runs at n = 1 are left out."])
     points = [point for point, kept in zip(means.points, known, strict=True) if kept]
     everywhere = means.noise or Noise(np.zeros(len(known)), math.inf)
     noise, values = everywhere.at(known), means.values[known]
+    where = ""
     try:
         if means.noise is None and len(points) == len(model.coefficients):
             raise Unfittable("one run at each of so few sizes cannot give an interval")
         fitted = model.fit(points, values, noise)
+        if may_narrow and fitted.adequate is False:
+            fitted, where = model.fit_larger_sizes(points, values, noise) or (fitted, "")
         above = _floors_above(means, model, fitted, everywhere)
     except Unfittable as reason:
         return dataclasses.replace(found, messages=[f"No fit: {reason}.", *found.messages])
     adequate = False if above else fitted.adequate if means.noise else None
-    messages, mended = [_adequacy(adequate, fitted)], None
+    messages, mended = [_adequacy(adequate, fitted, where)], None
     if above:
         messages = [
             f"The model is not adequate: at {_places(means, above)}, the unsolved runs alone "
             "take longer than it allows."
         ]
-    elif adequate is False and model != terms.POWER_LAW:
+    elif adequate is False and asked and model != terms.POWER_LAW:
         if wider := terms.mended(model, fitted, points, values, noise, means.points[0]):
             mended = wider[0].described(wider[1], f"mean {found.unit}")
             listed = ", ".join(f"{k} = {v}" for k, v in _coefficients(*wider).items())
@@ -134,6 +112,8 @@ def _with_model(found: Fit, means: Means, model: Model, asked: bool) -> Fit:
             messages.append("No single lower-order term mends it.")
     sizes, curve = list(found.sizes), zip(fitted.fitted, fitted.bands, strict=True)
     for place, (value, (low, high)) in zip(np.flatnonzero(known), curve, strict=True):
+        if math.isnan(value):  # outside the range of the fit
+            continue
         band = None if adequate is False else (storable(low), storable(high))
         sizes[place] = dataclasses.replace(sizes[place], fitted=storable(value), band=band)
     return dataclasses.replace(
@@ -145,6 +125,7 @@ def _with_model(found: Fit, means: Means, model: Model, asked: bool) -> Fit:
         adequate=adequate,
         p_value=fitted.p_value,
         mended=mended,
+        where=where,
         sizes=sizes,
         messages=messages + found.messages,
     )
@@ -156,16 +137,18 @@ def _floors_above(means: Means, model: Model, fitted: Regression, noise: Noise) 
         return []
     expected = model.values([means.points[i] for i in floors], fitted.estimates)
     with np.errstate(all="ignore"):  # a fit that is zero somewhere is inadequate already
-        doubt = noise.relative[floors] + np.max(fitted.margins / np.abs(fitted.fitted)) / 2
+        doubt = noise.relative[floors] + np.nanmax(fitted.margins / np.abs(fitted.fitted)) / 2
         allowed = expected * (1 + EXACT_TOLERANCE - ndtri(ADEQUACY_LEVEL / len(floors)) * doubt)
     return [i for i, most in zip(floors, allowed, strict=True) if means.values[i] > most]
 
 
-def _adequacy(adequate: bool | None, fitted: Regression) -> str:
+def _adequacy(adequate: bool | None, fitted: Regression, where: str) -> str:
     if adequate is None:
         return "There are too few sizes to test the model."
     chance = "" if fitted.p_value is None else f" (p = {fitted.p_value:.2g})"
     chance = " (p < 1e-10)" if fitted.p_value is not None and fitted.p_value < 1e-10 else chance
+    if adequate and where:
+        return f"The model is adequate for {where}{chance}, and is not fitted to smaller sizes."
     if adequate:
         return f"The model is adequate{chance}."
     return f"The model is not adequate{chance}, so its constants are rough."
@@ -197,8 +180,3 @@ def _places(means: Means, places: Collection[int]) -> str:
         + ", ".join(sizes[:_LISTED])
         + f" and {len(sizes) - _LISTED} more" * (len(sizes) > _LISTED)
     )
-
-
-@cache
-def _name(one: classes.GrowthClass) -> str:
-    return text(terms.formula_of(one))

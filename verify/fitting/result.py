@@ -76,6 +76,8 @@ class Fit:
     notes: list[str] = field(default_factory=list)
     """What was left out or inferred."""
     assumptions: list[str] = field(default_factory=list)
+    where: str = ""
+    """The range of the model, if it is fitted to the larger sizes only."""
 
     @property
     def extent(self) -> str:

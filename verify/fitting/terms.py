@@ -11,7 +11,7 @@ from bounds.domains import Point
 from bounds.errors import UsageError
 from bounds.symbols import n, symbol, symbols
 from verify.checks.curves import MAX_COEFFICIENTS, Model, Unfittable, column
-from verify.stats.classes import LOWER_ORDER_SHARE, GrowthClass
+from verify.stats.classes import GrowthClass
 from verify.stats.intervals import Floats
 from verify.stats.noise import Noise
 from verify.stats.regression import Regression
@@ -20,6 +20,8 @@ a, b, c, k = symbols("a b c k")
 POWER_LAW = Model(c * n**k, (c, k))
 """Describes data whose class is open."""
 
+_MOST_SHARE = 0.5
+"""A term that is more than this share of the rest, at the largest mean, is not of lower order."""
 _CLEARLY_BETTER = 4.0
 """The deviance by which a later term must beat an earlier, more usual one."""
 
@@ -72,7 +74,7 @@ def mended(
             )
         margin = _CLEARLY_BETTER if noise.relative.any() else found.deviance
         better = best is None or found.deviance < best[1].deviance - margin
-        if found.adequate and falls and shares[last] <= LOWER_ORDER_SHARE and better:
+        if found.adequate and falls and shares[last] <= _MOST_SHARE and better:
             best = wider, found
     return best
 

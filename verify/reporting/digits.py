@@ -41,7 +41,7 @@ def _rounded(value: Decimal, place: int, rounding: str = ROUND_HALF_EVEN) -> str
     """To a multiple of 10^place."""
     if not value.is_finite():
         return str(float(value))
-    value = value.scaleb(-place).to_integral_value(rounding).scaleb(place)
+    value = Decimal(int(value.scaleb(-place).to_integral_value(rounding))).scaleb(place)
     if not value:
         return "0"
     return f"{value:,f}" if -5 < value.adjusted() < 7 else f"{value:e}"
