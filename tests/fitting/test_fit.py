@@ -95,6 +95,15 @@ def test_a_transient_gets_no_class(algorithm, problem, parameters, reason, truth
     assert bare.growth is None and truth in [rival.growth for rival in bare.rivals]
 
 
+def test_a_mean_that_falls_and_rises_is_neither_constant_nor_exponential():
+    table = verify.simulate("one-plus-one-ea", "onemax", "16,32,64,128,256", jobs=1, rate="8/n")
+    assert fit(table).growth is None
+    found = fit(runs(lambda n: n**2 * np.exp(48 / n), range(12, 33, 4)))
+    assert found.growth is None and "The mean falls" in found.notes[0]
+    assert fit(runs(lambda n: 2 ** (n / 2), range(8, 41, 4))).growth == "2^(c*n)"
+    assert fit(runs(lambda n: 0 * n + 1000)).growth == "1"
+
+
 def test_a_parameter_that_follows_n_is_part_of_the_class():
     table = runs(np.square)
     assert fit(table.assign(lam=table["n"])).growth == "n^2"

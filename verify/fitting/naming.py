@@ -17,6 +17,7 @@ from verify.stats.classes import MIN_SIZES, GrowthClass, LogMeans
 _LIKELIEST = 4
 _TINY = 8
 """Below this size, exact runtimes are often far from any smooth formula."""
+_CLEARLY = 0.05
 _BEYOND = 10
 """Until n is this many times a parameter's scale, terms such as mu n log n can pass for n^2."""
 _SCALES = {"mu": 1, "lam": 1, "rho": -1}
@@ -34,8 +35,12 @@ class Naming(NamedTuple):
 
 def growth_class(group: Group, means: Means) -> Naming:
     scale, parameter = _scale(group)
-    found = _from_size(means, 2, scale)
-    if not (found.named or found.rivals) and means.sizes[0] < _TINY:
+    first = _end_of_fall(means)
+    found = _from_size(means, first, scale)
+    if first > 2:
+        note = f"The mean falls up to n = {first}, so smaller sizes say nothing of the class."
+        found = found._replace(notes=(note,))
+    if not (found.named or found.rivals) and max(first, means.sizes[0]) < _TINY:
         later = _from_size(means, _TINY, scale)
         if later.named or later.rivals:
             note = f"No class fits the sizes below {_TINY}, so it rests on the others."
@@ -55,6 +60,13 @@ def name(one: GrowthClass) -> str:
     return text(terms.formula_of(one))
 
 
+def _end_of_fall(means: Means) -> int:
+    """The size with the least mean if a smaller one has a clearly larger mean, and else 2."""
+    least = int(np.argmin(np.where(means.known, means.values, np.inf)))
+    lows, highs = means.limits(_CLEARLY / len(means.sizes)).T
+    return int(means.sizes[least]) if (lows[:least] > highs[least]).any() else 2
+
+
 def _scale(group: Group) -> tuple[float, str]:
     """The largest of mu, lam and 1/rho. One that follows n is part of the class instead."""
     scales = [(1.0, "")]
@@ -69,8 +81,8 @@ def _scale(group: Group) -> tuple[float, str]:
 def _from_size(means: Means, first: int, scale: float) -> Naming:
     count = int(np.sum(means.known & (means.sizes >= first)))
     too_few = (
-        f"The growth class needs the mean at {MIN_SIZES} values of n from 2 on, best over a range "
-        f"of 100 to 1 or more; these runs give it at {count}."
+        f"The growth class needs the mean at {MIN_SIZES} values of n from {first} on, best over "
+        f"a range of 100 to 1 or more; these runs give it at {count}."
     )
     if count < MIN_SIZES - 1 or (data := means.for_classes(first)) is None:
         return Naming(None, [], too_few)

@@ -64,6 +64,8 @@ CLASSES = (
     GrowthClass(1, 2),
     GrowthClass(1, exponential=True),
 )
+_HIGHEST_POWER = max(one.power for one in CLASSES)
+"""Until it has outgrown this, an exponential may be a power that is coming out of a transient."""
 LAST_RESORT = (GrowthClass(1, 1, exponential=True),)
 """On most ranges that runs can reach it looks like 2^(cn), so it is tried only if that fails."""
 
@@ -112,9 +114,10 @@ def standing(means: LogMeans, scale: float = 1.0) -> Standing:
         if chdtrc(spare, best.misfit) > FIT_LEVEL:
             small = _factors(ranked[0], means.sizes, largest, most=_SETTLED)
             settled = _best(ranked[0], judged, small, largest).misfit <= best.misfit + MARGIN / 2
-            return Standing(
-                [c for c in ranked if curves[c].misfit <= best.misfit + MARGIN], settled
-            )
+            if ranked[0].exponential:
+                settled &= _last_exponent(means, best.logs) > _HIGHEST_POWER
+            close = [one for one in ranked if curves[one].misfit <= best.misfit + MARGIN]
+            return Standing(close, settled)
     return Standing([])
 
 
@@ -143,6 +146,12 @@ def size_to_exclude(
         if _best(rival, expected, factors, sizes[-1]).misfit > needed:
             return float(last)
     return None
+
+
+def _last_exponent(means: LogMeans, logs: Floats) -> float:
+    """The slope of a curve between the two largest sizes, on logarithmic axes."""
+    known = means.floors == 0
+    return float(np.diff(logs[known])[-1] / np.diff(np.log(means.sizes[known]))[-1])
 
 
 def _discounted(means: LogMeans, factor: Floats, largest: float) -> LogMeans:
