@@ -91,7 +91,8 @@ class Fit:
         if self.coefficients:
             lines.append(f"mean {self.unit} = {self.model}")
             for name, one in self.coefficients.items():
-                lines.append(f"  {digits.constant(name, *dataclasses.astuple(one), self.adequate)}")
+                value = digits.constant(name, one.estimate, one.low, one.high, self.adequate)
+                lines.append(f"  {value}")
         lines += self.messages + self.notes
         return [f"{self.title}: {self.extent}", *(f"  {line}" for line in lines)]
 
