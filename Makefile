@@ -37,6 +37,7 @@ docs: $(READY)
 	$(BIN)/python docs/generate.py
 
 calibrate: $(READY)
+	$(BIN)/python -m benchmarks.verdicts
 	$(BIN)/python -m benchmarks.calibration
 	$(BIN)/python -m benchmarks.conformance
 	$(BIN)/python -m benchmarks.fitting

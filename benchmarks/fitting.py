@@ -27,16 +27,18 @@ import sympy
 from scipy.stats import binomtest, geom
 
 from bounds.bound_text import parse_bound
+from bounds.domains import Sweep
 from bounds.formulas import parse
 from bounds.statements import Order
-from bounds.symbols import T, symbol
+from bounds.symbols import T, n, symbol
 from bounds.terms import Mean
+from verify.checks import finding
 from verify.checks.constants import fitted_model
 from verify.checks.curves import Model, Unfittable, column
 from verify.fitting.means import Means
-from verify.fitting.recorded import Recorded, measured
+from verify.fitting.recorded import Recorded
 from verify.fitting.references import distribution_series
-from verify.stats import classes, growth
+from verify.stats import classes
 from verify.stats.censoring import Status, Times
 from verify.stats.classes import GrowthClass
 from verify.stats.comparison import Reference
@@ -209,7 +211,7 @@ def limits(replications: int) -> Iterator[Line]:
         for _ in range(count):
             times = np.sort(draw(rng, means, VARIATIONS[shape](WIDE[:6]), shape, runs))
             bench = Recorded.of(T, design.points, [Times(row, row[:0]) for row in times])
-            found = measured(order, summarised(design.points, times), bench, 0.05)
+            found = bench.recorded(Mean(T), finding.Path(Sweep(n, 16, 512), design.points), 0.05)
             fitted = fitted_model(order, "", found, model)
             assert fitted
             for one in fitted[0].constants:
@@ -281,43 +283,6 @@ def censored(replications: int) -> Iterator[Line]:
         yield _named(name, rates)
 
 
-def rejects(found: Means, logs: Floats, relation: str) -> bool:
-    """As `check --data` decides on an order with these logarithms, without its slow formulas."""
-    assert found.noise
-    ratios, share = np.log(found.values) - logs, ALPHA / 2 / (1 + (relation == "Theta"))
-    errors, rival = found.noise.in_logarithms().widened(ALPHA / 2), np.log(np.log(found.sizes))
-    trend = growth.trend(found.sizes, ratios, ratios, errors, rival, share, sharpen=True)
-    return (trend.rises and relation != "Omega") or (trend.falls and relation != "O")
-
-
-def bounds(replications: int) -> Iterator[Line]:
-    """A ratio to the bound does not depend on the class, so n log n stands for them all."""
-    logs, factor = TRUTHS["n log n"].log_term(WIDE), np.log(np.log(WIDE))
-    tests = [
-        ("O", 0),
-        ("Omega", 0),
-        ("Theta", 0),
-        ("O", -1),
-        ("Omega", 1),
-        ("Theta", -1),
-        ("Theta", 1),
-    ]
-    rates = {}
-    for _, lower, sizes, means in (case for case in cases() if case[0] == "n log n"):
-        rng, points, outcomes = generator("bounds", lower), at(sizes), []
-        for shape in itertools.islice(itertools.cycle(["Gumbel", "normal"]), replications // 4):
-            found = summarised(points, draw(rng, means, 0.5, shape, 100))
-            outcomes.append([rejects(found, logs + off * factor, kind) for kind, off in tests])
-        rates[lower] = np.mean(outcomes, axis=0)
-    for place, (relation, off) in enumerate(tests):
-        rate, told = _worst(rates, place, min if off else max)
-        bound = f"{relation}(n log^{1 + off} n)"
-        yield (
-            f"{'false' if off else 'true'} {bound}: rejected {told}",
-            rate >= 0.95 if off else rate <= 0.01,
-        )
-
-
 def _write_runs(file: Path, count: int) -> None:
     """In small pieces, because a child's peak memory starts from its parent's."""
     rng, runs = generator("rows"), count // 100
@@ -349,7 +314,6 @@ PARTS = {
     "limits": limits,
     "classes": class_names,
     "noisy": noisy,
-    "bounds": bounds,
     "censored": censored,
 }
 

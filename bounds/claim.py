@@ -9,7 +9,7 @@ from typing import Any
 
 import sympy
 
-from bounds.domains import DEFAULT_DOMAINS, Domain, Sweep
+from bounds.domains import DEFAULT_CONSTANTS, DEFAULT_DOMAINS, DEFAULT_IF_BOUNDED, Domain, Sweep
 from bounds.errors import UsageError, abridged, unknown_name
 from bounds.evaluation import evaluate, is_true, number
 from bounds.printing import Printer, latex, text
@@ -56,6 +56,8 @@ class Claim:
     """How the declaration reads the source, where that is not plain."""
     untested: str = ""
     """The part of the source's statement that this claim leaves out."""
+    undecided: str = ""
+    """Why data within reach cannot settle it. An `inconclusive` then fails no command."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w.+-]*(/\w[\w.+-]*)*", self.id):
@@ -123,16 +125,20 @@ class Claim:
             return None
         if not isinstance(control, Control):
             control = Control("", statement=control)
-        cleared = {"control": None, "erratum": "", "untested": "", "note": control.why}
+        cleared = {
+            "control": None,
+            "erratum": "",
+            "untested": "",
+            "undecided": "",
+            "note": control.why,
+        }
         return dataclasses.replace(self, **{**cleared, **control.changes})
 
     @cached_property
     def sweeps(self) -> tuple[Sweep, ...]:
         if self.along or not self.is_asymptotic:
             return tuple(self.along)
-        # An o(1) at the default rate must have room to fall by more than half.
-        last = 1024 if any(isinstance(statement, Limit) for statement in self.statements) else 256
-        return (Sweep(n, 16, last, thorough=10 * last),)
+        return (Sweep(n, 16, 256, thorough=4096, points=5),)
 
     @cached_property
     def domains(self) -> tuple[Domain, ...]:
@@ -143,7 +149,11 @@ class Claim:
         needed -= {domain.symbol.name for domain in self.over}
         needed -= {variable.name for subject in self.subjects for variable in subject.variables}
         needed -= {name for sweep in self.sweeps for name in sweep.names}
-        defaults = [domain for domain in DEFAULT_DOMAINS if domain.symbol.name in needed]
+        usual = DEFAULT_DOMAINS
+        if self.is_asymptotic:
+            usual = (DEFAULT_DOMAINS[0], *DEFAULT_CONSTANTS)
+        bounded = [domain for domain in DEFAULT_IF_BOUNDED if self._has_ends(domain.symbol)]
+        defaults = [domain for domain in (*usual, *bounded) if domain.symbol.name in needed]
         swept = [n.name] if self.is_asymptotic and not self.along else []
         for name in [domain.symbol.name for domain in defaults] + swept:
             if self.subjects and all(_fixes(subject, name) for subject in self.subjects):
@@ -191,6 +201,10 @@ class Claim:
 
     def _repr_latex_(self) -> str:
         return f"${self.latex}$"
+
+    def _has_ends(self, symbol: sympy.Symbol) -> bool:
+        bounds = [one for one in self.given if getattr(one, "rel_op", "")[:1] in ("<", ">")]
+        return symbol in {one.gts for one in bounds} & {one.lts for one in bounds}
 
     def _written(self, printer: Printer) -> str:
         parts = (statement.written(printer) for statement in self.statements)

@@ -16,7 +16,7 @@ import sympy
 
 from bounds.errors import UsageError
 from bounds.evaluation import evaluate, number, substitute
-from bounds.symbols import instance, k, lam, mu, n, rho
+from bounds.symbols import c, instance, k, lam, m, mu, n, rate, rho, t
 
 GRID_SIZE = 96
 """Hypothesis draws the same indices in every program only from ranges below 100."""
@@ -95,12 +95,26 @@ Domain = Whole | Real | Choice | Instances
 
 DEFAULT_DOMAINS: tuple[Domain, ...] = (
     Whole(n, 1, 128, thorough=1280),
-    Whole(k, 1, sympy.Min(n, 3)),
+    Whole(k, 1, n),
+    Whole(mu, 1, 256),
+    Whole(lam, 1, 256),
+    Real(rho, 1, sympy.Rational(1, 1024)),
+    Real(rate, 1, 1 / (16 * n)),
+    Instances(),
+)
+"""Where the symbols of a finite statement begin. The preconditions move their ends."""
+
+DEFAULT_CONSTANTS: tuple[Domain, ...] = (
+    Whole(k, 1, sympy.Min(n, 10)),
     Whole(mu, 1, 16),
     Whole(lam, 1, 16),
     Real(rho, 1, sympy.Rational(1, 128)),
     Instances(),
 )
+"""The same for an asymptotic statement, whose sizes must outgrow them."""
+
+DEFAULT_IF_BOUNDED: tuple[Domain, ...] = (Real(c, 0, 1), Whole(m, 0, 1), Whole(t, 0, 1))
+"""These have no usual range, so the preconditions must give both ends."""
 
 
 class Sweep:
@@ -110,8 +124,11 @@ class Sweep:
     that falls, as in `Sweep(rho, 1/8, 1/1024, n=32)`, has its reciprocal as the path's size.
     `values` lists the points where they must be particular numbers, such as squares.
 
-    `resolution` is the smallest wrong factor that a passing check must exclude. The default, the
-    logarithm of the size, needs a range of about 16 to 1; on a shorter one, say `sqrt(n)`.
+    The range is where the check of an order begins: it goes on to larger sizes while its verdict
+    is open. A `Model` or an observer, whose cost is unknown, goes no further than `thorough`.
+
+    `resolution` is the smallest wrong factor that a passing check must exclude, by default the
+    logarithm of the size. A coarser one, such as `sqrt(n)`, lets more false statements pass.
     """
 
     def __init__(
@@ -136,7 +153,7 @@ class Sweep:
                 f"a sweep of {symbol} must rise from 1 or more, or fall from 1 or less toward 0, "
                 "through different values in order"
             )
-        self.resolution = sympy.log(self.size) if resolution is None else resolution
+        self.resolution = resolution
 
     def _leads_somewhere(self) -> bool:
         if self.listed:
@@ -161,11 +178,14 @@ class Sweep:
         last = _last(self, effort)
         stretch = math.log(last / self.first) / math.log(self.last / self.first)
         spread = _geometric(self.first, last, round((self.points - 1) * stretch) + 1)
+        sizes = (x if self.first < self.last else 1 / x for x in spread)
+        return list(dict.fromkeys(map(self.value_at, sizes)))
+
+    def value_at(self, size: float) -> Any:
+        """The value of the symbol that comes nearest to this size of the path."""
         if self.first < self.last:
-            sizes = (sympy.Integer(round(x / self.multiple) * self.multiple) for x in spread)
-        else:
-            sizes = (sympy.Rational(1, round(1 / x)) for x in spread)
-        return list(dict.fromkeys(sizes))
+            return sympy.Integer(round(size / self.multiple) * self.multiple)
+        return sympy.Rational(1, round(size))
 
 
 def resolved(value: Any, point: Point) -> Any:

@@ -8,6 +8,10 @@ class UsageError(ValueError):
     """Wrong use or unreadable input. The message names the cause and the remedy in one line."""
 
 
+class NoValue(UsageError):
+    """A formula has no real value at a setting."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> UsageError:
     """The error for a mistyped name, with the nearest match."""
     names = sorted(known)

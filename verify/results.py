@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from verify.numbers import Number
+from verify.ranges import ranges
 
 FORMAT = 1
 MISSING = "nan"
@@ -32,6 +33,8 @@ class Evidence(StrEnum):
     PROOF = "proof"
     EXACT = "exact"
     SAMPLED = "sampled"
+    NONE = "none"
+    """No setting could be tried."""
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -161,6 +164,14 @@ class ClaimResult:
     """Those that were tried and have no row, since the statement has no two sides to compare."""
     undecided: str = ""
     """The declared reason why data cannot settle it. With one, `inconclusive` is no failure."""
+    distance: str = ""
+    """Of a control: how far it lies from its claim."""
+
+    @property
+    def ranges(self) -> str:
+        """The values that each symbol took."""
+        rows = (row for series in self.series for row in series.rows)
+        return ranges([*(row.parameters for row in rows), *self.settings])
 
     @property
     def lacks_evidence(self) -> bool:
@@ -173,9 +184,14 @@ class ClaimResult:
 
     def __repr__(self) -> str:
         lines = [f"{self.verdict}: {self.id} ({self.evidence})", self.statement, self.summary]
+        if self.ranges and self.ranges not in self.summary:
+            lines.append(f"Tried: {self.ranges}")
+        if self.undecided:
+            lines.append(f"Declared undecided: {self.undecided}")
         if self.control:
             caught = f"NOT caught ({self.control.verdict})" if self.control_missed else "caught"
             lines.append(f"Control {caught}: {self.control.note or self.control.statement}")
+            lines += [self.control.distance] if self.control.distance else []
         if self.replay and (
             self.verdict in (Verdict.VIOLATED, Verdict.INCONCLUSIVE) or self.control_missed
         ):

@@ -84,9 +84,7 @@ CLAIMS = [
         "sudholt2008/thm3.1.9/masked",
         about=Model("asymmetric-on-masked-needle", [T]),
         statement=Mean(T).is_O(n**2 + n ** (k + 1)),
-        along=[
-            Sweep(n, 12, 96, thorough=480, points=5, resolution=sqrt(n), k=j) for j in (1, 2, 3)
-        ],
+        along=[Sweep(n, 12, 96, thorough=480, points=5, k=j) for j in (1, 2, 3)],
         control=Mean(T).is_O(n**2 + n**k),
         note="The mask has k ones. Its complement gives the same runs with all bits inverted.",
         untested="k above 3.",
@@ -127,7 +125,7 @@ CLAIMS = [
         given=[c > 0, c < 1],
         statement=Mean(T).is_Theta(n**2),
         along=[
-            Sweep(n, 20, 320, thorough=1280, points=5, multiple=4, resolution=sqrt(n), c=share)
+            Sweep(n, 20, 320, thorough=1280, points=5, multiple=4, c=share)
             for share in (Rational(1, 2), Rational(3, 4))
         ],
         control=Mean(T).is_Theta(n**2 * log(n)),
@@ -149,7 +147,7 @@ CLAIMS = [
         about=Model("asymmetric-from-plateau", [T], ones=ceiling(n / 16)),
         statement=Exponential(T, n),
         # Within 2^(n/2) steps, the chance is about 2^-(n/2 + 7), so n must be above 28.
-        along=[Sweep(n, 48, 224, thorough=400, points=5, multiple=16, resolution=sqrt(n))],
+        along=[Sweep(n, 48, 224, thorough=400, points=5, multiple=16)],
         control=Exponential(T, n * sqrt(n)),
         note="Runs start at the furthest point at which the proof lets them enter the plateau. "
         "From there, a chain gives the probability exactly.",
@@ -159,7 +157,7 @@ CLAIMS = [
         "sudholt2008/thm3.1.16/median",
         about=Runtime(EA, "plateau", GENERATIONS, exact=False),
         statement=Quantile(T, Rational(1, 2)).is_exponentially_large(n),
-        along=[Sweep(n, 6, 16, thorough=22, points=6, multiple=2, resolution=n)],
+        along=[Sweep(n, 6, 16, thorough=22, points=6, multiple=2)],
         control=Control(
             "The mask of Theorem 3.1.17.",
             about=Runtime(EA, "plateau", GENERATIONS, exact=False, mask="alternating"),
@@ -170,7 +168,7 @@ CLAIMS = [
         "sudholt2008/thm3.1.17",
         about=Runtime(EA, "plateau", GENERATIONS, mask="alternating", runs=1600),
         statement=Mean(T).is_Theta(n**3),
-        along=[Sweep(n, 10, 80, thorough=800, multiple=2, resolution=sqrt(n))],
+        along=[Sweep(n, 10, 80, thorough=800, multiple=2)],
         control=Mean(T).is_Theta(n ** Rational(5, 2)),
     ),
     Claim(

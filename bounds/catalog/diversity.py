@@ -21,7 +21,7 @@ FITNESS_TRAPPED = Model("twomax-fitness-trapped", [T])
 
 SMALL_POPULATIONS = [
     Sweep(n, 6, 32, thorough=64, points=6, mu=2),
-    Sweep(n, 6, 14, thorough=22, points=5, resolution=sqrt(n), mu=3),
+    Sweep(n, 6, 14, thorough=22, points=5, mu=3),
 ]
 FEW = floor(cbrt(n)) + 1
 FROM_THE_TRAP = "The last step of the proof: T starts from 0^n and mu - 1 of its neighbours."
@@ -94,7 +94,7 @@ CLAIMS = [
         "sudholt2008/thm3.2.2/mean",
         about=GENOTYPE_PAIR,
         statement=Mean(T).is_Omega(n ** (n - 2)),
-        along=[Sweep(n, 6, 18, thorough=30, points=5, resolution=sqrt(n))],
+        along=[Sweep(n, 6, 18, thorough=30, points=5)],
         erratum=f"{SMALLER_MEAN} It is checked for mu = 2.",
         control=Mean(T).is_Omega(n ** (n - 1)),
         note="For mu = 2.",
@@ -116,7 +116,7 @@ CLAIMS = [
         given=[mu >= 2],
         statement=Mean(T).is_Theta(n ** (n - 2) / mu),
         # The mean is near n^(n-2) mu/(mu - 1)^2, so mu starts at 6.
-        along=[Sweep(n, 128, 4096, thorough=40960, points=6, resolution=mu, mu=FEW)],
+        along=[Sweep(n, 128, 4096, thorough=40960, points=6, mu=FEW)],
         erratum=f"{SMALLER_MEAN} It is checked from such a population.",
         control=Mean(T).is_Omega(n ** (n - 1)),
         note=FROM_THE_TRAP,
@@ -154,7 +154,7 @@ CLAIMS = [
         "sudholt2008/thm3.2.3/large-population/mean",
         about=FITNESS_TRAPPED,
         statement=Mean(T).is_exponentially_large(n),
-        along=[Sweep(n, 6, 20, thorough=22, points=6, multiple=2, resolution=sqrt(n))],
+        along=[Sweep(n, 6, 20, thorough=22, points=6, multiple=2)],
         control=Mean(T).is_exponentially_large(n * sqrt(n)),
         note="The last phase of the proof: T starts from one individual each with 0, 1, ..., n/2 "
         "ones, so that the other branch can grow back from the valley.",

@@ -50,7 +50,7 @@ _LEMMAS = [
         statement=Exponential(T, alpha),
         over=[DEPTHS, Choice(rate, [alpha / (2 * n), alpha / (4 * n)])],
         # The logarithm of the median is about alpha/2 + 3, so n starts at 36.
-        along=[Sweep(n, 36, 144, multiple=3, points=5, resolution=sqrt(n), alpha=2 * n / 3 - 1)],
+        along=[Sweep(n, 36, 144, multiple=3, points=5, alpha=2 * n / 3 - 1)],
         erratum="The proof needs two more hypotheses, and neither can be left out. First, all "
         "points of S* are equally fit. Else let a one cost 1 in the first half and earn n in the "
         "second, and let more than n/8 ones in the first half be optimal. The points whose first "
@@ -67,7 +67,7 @@ _LEMMAS = [
             about=[_memetic("hitchhiking", distance=0), _basin("hitchhiking")],
             given=[difficulty >= alpha, rate <= alpha / (2 * n)],
             over=[Choice(depth, [1]), Choice(rate, [alpha / (2 * n)])],
-            along=[Sweep(n, 16, 64, multiple=8, points=5, resolution=sqrt(n), alpha=n / 8)],
+            along=[Sweep(n, 16, 64, multiple=8, points=5, alpha=n / 8)],
         ),
         note="With epsilon = 1/2 and N = N_1, from a point of S*. spread is the range of f on "
         "S*. The control drops the first added hypothesis; the tests simulate the "
@@ -84,7 +84,6 @@ _LEMMAS = [
             Sweep(
                 n,
                 values=[32, 48, 64, 80, 96],
-                resolution=sqrt(n),
                 alpha=n / 8,
                 temperature=(n / 4 - 1) / log(32),
             )
@@ -135,14 +134,14 @@ _MINCUT = [
         "sudholt2008/thm4.2.8",
         about=_vds("mincut", rate=1 / n),
         statement=Mean(T).is_O(n),
-        along=[Sweep(n, 8, 64, thorough=120, multiple=2, points=5, resolution=sqrt(n))],
+        along=[Sweep(n, 8, 64, thorough=120, multiple=2, points=5)],
         control=Control("Standard local search.", about=_memetic("mincut", rate=1 / n, depth=n)),
         note=f"{BY_COUNTS} The mean stays bounded: even without mutation, a search from a local "
         "optimum may return an equally fit point that is one move from a global one.",
     ),
 ]
 
-ODD_SIZES = Sweep(n, values=[13, 17, 23, 29, 37], resolution=sqrt(n))
+ODD_SIZES = Sweep(n, values=[13, 17, 23, 29, 37])
 
 _KNAPSACK = [
     Claim(
@@ -201,7 +200,7 @@ _KNAPSACK = [
 ]
 
 # The chance to start near the optimum has a factor 1/sqrt(n), which fades only from n = 120 on.
-MAXSAT_SIZES = Sweep(n, 120, 360, multiple=3, points=4, resolution=sqrt(n))
+MAXSAT_SIZES = Sweep(n, 120, 360, multiple=3, points=4)
 LUCKY_START = "Over 2n/3 ones, f rises to the optimum. A start there has a chance near 2^(-n/12)."
 CLIMB = e * n * (log(n) + 1)
 
@@ -223,12 +222,12 @@ _MAXSAT = [
         over=[NEIGHBOURHOODS, DEPTHS, Choice(rate, [HALF, 1 / n])],
         # At rate 1/2 the exponent's leading term is n/25. The climb in the horizon takes half of
         # that away at n = 120, and a quarter at n = 150.
-        along=[Sweep(n, 150, 450, multiple=3, points=4, resolution=sqrt(n))],
+        along=[Sweep(n, 150, 450, multiple=3, points=4)],
         control=Control(
             "A rate above 1/2.",
             given=[],
             over=[Choice(depth, [n]), Choice(rate, [Rational(7, 10)])],
-            along=[Sweep(n, 60, 180, multiple=3, points=4, resolution=sqrt(n))],
+            along=[Sweep(n, 60, 180, multiple=3, points=4)],
         ),
         note=f"{MEMETIC_NOTE} {LUCKY_START} At rate 1/2 each mutant is such a start, so c is half "
         "of 1/12. The horizon adds the bound for OneMax, or mutation alone would have no time to "
@@ -245,7 +244,7 @@ _MAXSAT = [
             "c = 1 is too large.",
             statement=Probability(T <= 2**n).is_exponentially_small(n),
             over=[Choice(temperature, [n**5])],
-            along=[Sweep(n, 30, 120, multiple=3, points=4, resolution=sqrt(n))],
+            along=[Sweep(n, 30, 120, multiple=3, points=4)],
         ),
         note=WITH_C,
     ),

@@ -1,6 +1,6 @@
 """MMAS* with and without local search, on two functions that reverse their ranks."""
 
-from sympy import Rational, ceiling, floor, log, sqrt
+from sympy import Rational, ceiling, floor, log
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Real, Sweep, Whole
@@ -63,9 +63,7 @@ CLAIMS = [
         "sudholt2008/lem5.3.2",
         about=_three_quarters(2 * n / 3),
         statement=Quantile(X, Rational(3, 4)).is_exponentially_small(n),
-        along=[
-            Sweep(n, 48, 192, thorough=768, points=4, multiple=12, resolution=sqrt(n), rho=SLOW)
-        ],
+        along=[Sweep(n, 48, 192, thorough=768, points=4, multiple=12, rho=SLOW)],
         control=Control("With up to 3n/4 ones.", about=_three_quarters(3 * n / 4)),
         note="X is the exact chance of 3n/4 ones in the run's likeliest generation, before the "
         "best-so-far solution passes 2n/3 ones. OneMax drives it there.",
@@ -93,7 +91,7 @@ CLAIMS = [
         over=[Choice(gamma, [2401])],
         along=[
             Sweep(n, 64, 4096, thorough=65536, rho=SLOW),
-            Sweep(n, 64, 512, points=4, resolution=sqrt(n), rho=2 / n),
+            Sweep(n, 64, 512, points=4, rho=2 / n),
         ],
         control=Mean(T).is_O(1 / (rho * log(n))),
         note=REGION_NOTE,
@@ -119,8 +117,8 @@ CLAIMS = [
         statement=MEDIAN.is_O(TRAP_BOUND),
         # Below n = 48, the trap is about as easy to reach from 1^n as the optimum is.
         along=[
-            Sweep(n, 48, 160, thorough=768, points=4, resolution=sqrt(n), rho=HALF),
-            Sweep(rho, Rational(1, 256), Rational(1, 4096), points=4, resolution=rho**-HALF, n=48),
+            Sweep(n, 48, 160, thorough=768, points=4, rho=HALF),
+            Sweep(rho, Rational(1, 256), Rational(1, 4096), points=4, n=48),
         ],
         control=MEDIAN.is_O(n**3),
     ),
@@ -128,7 +126,7 @@ CLAIMS = [
         "sudholt2008/thm5.3.4/probability",
         about=Runtime("mmas-star", "sp-trap", GENERATIONS, runs=1000),
         statement=Probability(T > TRAP_BOUND).is_exponentially_small(ROOT),
-        along=[Sweep(n, values=[24, 32, 40, 48], resolution=sqrt(n), rho=HALF)],
+        along=[Sweep(n, values=[24, 32, 40, 48], rho=HALF)],
         control=Control(
             "A linear time. It equals 2 e n^2 at n = 24, twice the mean wait for the last jump, so "
             "about half the runs meet it there, and fewer as n grows.",
@@ -144,11 +142,11 @@ CLAIMS = [
         about=_near_peak("mmas-ls-star", (2 + log(n)) / rho),
         given=[rho <= SLOW],
         statement=Quantile(X, Rational(3, 4)).is_exponentially_small(n),
-        along=[Sweep(n, 32, 96, thorough=512, points=4, multiple=4, resolution=sqrt(n), rho=SLOW)],
+        along=[Sweep(n, 32, 96, thorough=512, points=4, multiple=4, rho=SLOW)],
         control=Control(
             "MMAS*, which follows the path.",
             about=_near_peak("mmas-star", 4 * n**2),
-            along=[Sweep(n, 32, 72, points=4, multiple=4, resolution=sqrt(n), rho=SLOW)],
+            along=[Sweep(n, 32, 72, points=4, multiple=4, rho=SLOW)],
         ),
         note="Local search reaches the optimum only from an ant with n - 3 ones or more. X is the "
         "exact chance of such an ant in the likeliest generation, up to the freezing on a trap, "

@@ -1,6 +1,6 @@
 """The MAX-MIN ant systems on Needle and NH-OneMax, where only MMAS can walk a plateau."""
 
-from sympy import Rational, floor, log, sqrt
+from sympy import Rational, floor, log
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Real, Sweep, Whole
@@ -20,7 +20,7 @@ EXACT_NOTE = (
 # The exponent of the tail, 0.082 n, also has a term in log n that is small only from n = 192 on.
 POLYNOMIAL_RHO = [
     Sweep(n, 192, 12288, thorough=122880, points=7, multiple=3, rho=HALF),
-    Sweep(n, 192, 1536, points=4, multiple=3, resolution=sqrt(n), rho=16 / n),
+    Sweep(n, 192, 1536, points=4, multiple=3, rho=16 / n),
 ]
 
 
@@ -72,7 +72,7 @@ CLAIMS = [
         over=[Choice(level, [0, Rational(1, 4)])],
         along=[
             Sweep(n, 32, 512, thorough=5120, points=5, rho=HALF),
-            Sweep(rho, Rational(1, 4), Rational(1, 16), points=4, resolution=1 / sqrt(rho), n=32),
+            Sweep(rho, Rational(1, 4), Rational(1, 16), points=4, n=32),
         ],
         control=Mean(X).is_O(log(n) / rho**2),
         note="On MMAS itself, for a pheromone that has just fallen to `level`; 0 stands for the "
@@ -83,7 +83,7 @@ CLAIMS = [
         about=Runtime("mmas", "needle", GENERATIONS, runs=400),
         statement=Mean(T).is_O(n**2 * log(n) / rho**2 * 2**n),
         along=[
-            Sweep(n, 4, 13, thorough=17, points=5, resolution=sqrt(n), rho=HALF),
+            Sweep(n, 4, 13, thorough=17, points=5, rho=HALF),
             Sweep(rho, HALF, Rational(1, 512), points=5, n=8),
         ],
         control=Mean(T).is_O(2**n / n),

@@ -15,11 +15,11 @@ EVAPORATION = [rho > 0, rho < 1]
 # at n = 32 and 3.3 n^2 at n = 1024. So lower-order terms are below half only from n = 32 on.
 PATHS = [
     Sweep(n, 32, 256, thorough=2560, points=5, rho=HALF),
-    Sweep(n, 32, 128, points=4, resolution=sqrt(n), rho=1 / (8 * n)),
+    Sweep(n, 32, 128, points=4, rho=1 / (8 * n)),
     Sweep(rho, Rational(1, 128), Rational(1, 4096), points=5, n=32),
 ]
 # Blind sampling and the first wave of rewards give about 4 log2(1/rho) leading ones for free.
-SLOW_PATH = Sweep(n, 128, 1024, thorough=8192, points=4, resolution=sqrt(n), rho=1 / n**2)
+SLOW_PATH = Sweep(n, 128, 1024, thorough=8192, points=4, rho=1 / n**2)
 POLYNOMIAL_RHO = "rho = 1/poly(n) along every path."
 SLOW_LEARNING = n / (rho * log(2 / rho))
 CONJECTURED = Mean(T).is_Omega(n * log(n) + SLOW_LEARNING)
@@ -50,7 +50,7 @@ def _on_unimodal(number: str, name: str, per_value: object) -> Claim:
         statement=Mean(T).is_O(per_value * values),
         over=[Choice(f, ["ridge", "leadingones", "onemax", "random-unimodal"]), Instances()],
         along=[
-            Sweep(n, 16, 128, thorough=1280, points=4, resolution=sqrt(n), rho=HALF),
+            Sweep(n, 16, 128, thorough=1280, points=4, rho=HALF),
             Sweep(rho, Rational(1, 32), Rational(1, 512), points=4, n=16),
         ],
         control=Control(
@@ -91,12 +91,12 @@ CLAIMS = [
             Instances(),
         ],
         along=[
-            Sweep(n, 16, 128, thorough=1280, points=4, resolution=sqrt(n), rho=HALF),
-            Sweep(n, 16, 64, points=4, resolution=sqrt(n), rho=1 / (4 * n)),
+            Sweep(n, 16, 128, thorough=1280, points=4, rho=HALF),
+            Sweep(n, 16, 64, points=4, rho=1 / (4 * n)),
         ],
         control=Control(
             "With rho = 4^-n, blind sampling finds the optimum before the pheromones move.",
-            along=[Sweep(n, 4, 12, points=4, resolution=sqrt(n), rho=4**-n)],
+            along=[Sweep(n, 4, 12, points=4, rho=4**-n)],
         ),
         note=POLYNOMIAL_RHO,
         untested="Functions that are not unimodal, whose runs are too long to sample.",
@@ -109,7 +109,7 @@ CLAIMS = [
         statement=CONJECTURED,
         along=[
             Sweep(n, 16, 1024, thorough=10240, rho=HALF),
-            Sweep(n, 32, 256, thorough=1024, points=5, resolution=sqrt(n), rho=1 / (8 * n)),
+            Sweep(n, 32, 256, thorough=1024, points=5, rho=1 / (8 * n)),
         ],
         control=Control(
             "The upper bound of Theorem 5.2.1 is not tight.",
@@ -124,7 +124,7 @@ CLAIMS = [
         conjecture=True,
         about=Runtime("mmas-star", "onemax", GENERATIONS, runs=30),
         statement=Mean(T).is_Theta(SLOW_LEARNING / log(2 / rho)),
-        along=[Sweep(n, 32, 256, thorough=1024, points=4, resolution=sqrt(n), rho=1 / n**2)],
+        along=[Sweep(n, 32, 256, thorough=1024, points=4, rho=1 / n**2)],
         control=Control(
             "The conjectured bound, which is larger by a factor log(2/rho).",
             statement=CONJECTURED,
@@ -149,7 +149,7 @@ CLAIMS = [
     # MMAS accepts too many ants to leap far at large n, so only rho moves.
     _refined(
         "mmas",
-        Sweep(rho, Rational(1, 2**11), Rational(1, 2**17), points=5, resolution=rho**-HALF, n=32),
+        Sweep(rho, Rational(1, 2**11), Rational(1, 2**17), points=5, n=32),
     ),
     Claim(
         "sudholt2008/thm5.2.7",

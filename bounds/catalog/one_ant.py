@@ -1,6 +1,6 @@
 """The 1-ANT: its phase transition on LeadingOnes and BinVal, and its limit, the (1+1) EA."""
 
-from sympy import Eq, Min, Rational, log, sqrt
+from sympy import Eq, Min, Rational, log
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Real, Sweep, Whole
@@ -28,7 +28,7 @@ def _lower_bounds(number: str, problem: str) -> list[Claim]:
             about=_ant(problem, 20_000),
             given=EVAPORATION,
             statement=Exponential(T, HARDNESS),
-            along=[Sweep(n, 6, 16, points=5, resolution=sqrt(n), rho=1 / n**2)],
+            along=[Sweep(n, 6, 16, points=5, rho=1 / n**2)],
             control=Exponential(T, HARDNESS**2),
             untested="The chance of an early success where 1/rho < n, or where n > 16: it is too "
             "small to be sampled. The median is checked there.",
@@ -41,7 +41,7 @@ def _lower_bounds(number: str, problem: str) -> list[Claim]:
             # The exponent also holds about 2 log2(n), which 1/rho must outweigh from the start.
             along=[
                 Sweep(n, 24, 384, thorough=768, points=5, rho=1 / n),
-                Sweep(n, 128, 1024, points=4, resolution=sqrt(n), rho=4 / n),
+                Sweep(n, 128, 1024, points=4, rho=4 / n),
             ],
             control=median.is_exponentially_large(HARDNESS * log(n)),
         ),

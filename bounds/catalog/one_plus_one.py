@@ -1,6 +1,6 @@
 """The (1+1) EA on the standard examples."""
 
-from sympy import Rational, log, sqrt
+from sympy import Rational, log
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Instances, Real, Sweep, Whole
@@ -51,7 +51,7 @@ CLAIMS = [
         about=Runtime(EA, "plateau", GENERATIONS, runs=1600),
         statement=Mean(T).is_O(n**3),
         # The wall at 0^n and steps of two shorten the walk by a few n^2, so n starts at 12.
-        along=[Sweep(n, 12, 48, points=5, resolution=sqrt(n))],
+        along=[Sweep(n, 12, 48, points=5)],
         control=Mean(T).is_O(n ** Rational(5, 2)),
     ),
     Claim(

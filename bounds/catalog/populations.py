@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Min, Rational, binomial, floor, log, sqrt
+from sympy import Min, Rational, binomial, floor, log
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Instances, Sweep, Whole
@@ -115,7 +115,7 @@ CLAIMS = [
         "wegener2000/thm10/crossover/third-phase",
         about=Observed("recombination", GA, "jump", runs=30, within=(0, 1), after=4 * n**2),
         statement=Mean(X).is_Omega(1 / n**2),
-        along=[Sweep(n, values=[32, 64, 128, 256], resolution=sqrt(n), k=GAP)],
+        along=[Sweep(n, values=[32, 64, 128, 256], k=GAP)],
         control=Mean(X).is_Omega(1 / n),
         note=f"{USUAL_JUMP}X is the chance that a crossover gives 1^n after 4 n^2 steps. One step "
         "in n log n has a crossover, and mutation keeps its result with a chance near 1/e.",

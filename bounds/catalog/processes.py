@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Eq, Max, Rational, oo, sqrt
+from sympy import Eq, Max, Rational, oo
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Domain, Instances, Real, Sweep, Whole
@@ -135,7 +135,7 @@ CLAIMS = [
         statement=Exponential(T, n),
         over=[Instances()],
         # The median is about 2^(cn + 5), and the hypotheses keep c above 0.37.
-        along=[Sweep(n, 30, 150, thorough=300, points=5, multiple=3, resolution=sqrt(n))],
+        along=[Sweep(n, 30, 150, thorough=300, points=5, multiple=3)],
         erratum="Nothing bounds the steps away from the goal. So rare long leaps can give the "
         "drift, while a constant share of runs walks straight to the goal. The theorem holds if "
         "the second condition bounds the steps in both directions (Oliveto and Witt, "

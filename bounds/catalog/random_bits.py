@@ -119,7 +119,7 @@ CLAIMS = [
         statement=Mean(X).is_Omega(n**2),
         along=[
             Sweep(n, 16, 256, thorough=1024, points=5, rho=HALF),
-            Sweep(n, 32, 128, points=4, resolution=sqrt(n), rho=4 / n),
+            Sweep(n, 32, 128, points=4, rho=4 / n),
         ],
         control=Mean(X).is_Omega(n**2 * log(n)),
         note="X is the remaining time from the first moment at which n/8 of those bits qualify.",
@@ -129,7 +129,7 @@ CLAIMS = [
         about=_gained(after=after, improvements=ceiling(2 * log(2 / rho, 2)), runs=60),
         statement=Quantile(X, HALF).is_Omega(1 / rho),
         over=[Choice(after, [0, 4])],
-        along=[Sweep(n, 64, 512, thorough=2048, points=4, resolution=sqrt(n), rho=1 / n)],
+        along=[Sweep(n, 64, 512, thorough=2048, points=4, rho=1 / n)],
         control=Control(
             "For two improvements: the first ones are easy even for blind sampling.",
             about=_gained(after=after, improvements=2),
@@ -206,8 +206,8 @@ CLAIMS = [
         statement=Quantile(T_min, Rational(1, 4)).is_O(LIMIT),
         over=[Choice(epsilon, [Rational(1, 8)])],
         along=[
-            Sweep(n, 16, 128, thorough=512, points=4, resolution=sqrt(n), rho=HALF),
-            Sweep(n, 16, 128, points=4, resolution=sqrt(n), rho=1 / n),
+            Sweep(n, 16, 128, thorough=512, points=4, rho=HALF),
+            Sweep(n, 16, 128, points=4, rho=1 / n),
         ],
         control=Control(
             "Not with probability 3/5: half the pheromones first reach the upper border.",

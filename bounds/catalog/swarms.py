@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Rational, ceiling, exp, floor, log, sqrt
+from sympy import Rational, ceiling, exp, floor, log
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Instances, Sweep
@@ -36,8 +36,8 @@ def _on_jump(claim_id: str, waiting: Any, particles: int, **settings: Any) -> Cl
         about=_swarm("jump", 160, **settings),
         statement=Mean(T).is_O(FREEZING + waiting),
         along=[
-            Sweep(n, 5, 32, points=4, resolution=n, k=3, mu=particles),
-            Sweep(n, 16, 128, thorough=1280, points=4, resolution=sqrt(n), k=1, mu=4),
+            Sweep(n, 5, 32, points=4, k=3, mu=particles),
+            Sweep(n, 16, 128, thorough=1280, points=4, k=1, mu=4),
         ],
         control=Control("Without the fitness levels.", statement=Mean(T).is_O(FREEZING)),
         note=ON_JUMP,
@@ -108,7 +108,7 @@ CLAIMS = [
         about=_swarm(f, 25, mu=2),
         statement=Mean(T).is_O(FREEZING),
         over=[Choice(f, ["leadingones", "random-unimodal"]), Instances()],
-        along=[Sweep(n, 12, 96, thorough=960, points=4, multiple=4, resolution=sqrt(n))],
+        along=[Sweep(n, 12, 96, thorough=960, points=4, multiple=4)],
         control=Mean(T).is_O(values * log(n)),
         untested="Swarms of other than two particles, and other learning factors.",
     ),

@@ -86,7 +86,8 @@ def test_slips(slip, message):
 
 def test_the_default_range_of_k_needs_no_drawn_n():
     assert judged(k**2 >= k).verdict == "holds"
-    assert judged(Order(n**k, "O", n**3)).verdict == "consistent"
+    assert judged(Order(n**k, "O", n**3), given=[k <= 3]).verdict == "consistent"
+    assert judged(Order(n**k, "O", n**3)).counterexample == {"k": "4"}
 
 
 def test_every_sweep_is_followed():
@@ -157,6 +158,7 @@ def test_a_symbol_counts_as_used_if_any_choice_takes_it():
 
 
 def test_a_size_past_the_default_range_is_not_out_of_reach():
-    result = judged(n < 0, given=[n >= 200])
+    assert judged(n < 0, given=[n >= 200]).counterexample == {"n": "200"}
+    result = judged(n < 0, given=[n >= 10**6])
     assert result.verdict == "inconclusive"
     assert "give a range" in result.summary

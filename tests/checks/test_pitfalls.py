@@ -23,7 +23,7 @@ from bounds import (
 )
 from bounds.symbols import T, X, e, n, rho, symbol, t
 from tests.checks.test_verdicts import AT_100, EA, EXACT, MEAN, SAMPLED, judged
-from verify.checks import bench
+from verify.checks import harness
 
 S = symbol("S")
 HALF_SQUARE = Runtime("rls", "leadingones", GENERATIONS)
@@ -100,7 +100,7 @@ def test_a_bound_on_a_function_of_the_time_cuts_no_run_off():
 
 
 def test_runs_without_a_budget_end_and_their_readings_are_not_taken_as_final(monkeypatch):
-    monkeypatch.setattr(bench, "DEFAULT_BUDGET", 100)
+    monkeypatch.setattr(harness, "CLAIM_WORK", 1000)
     endless = Runtime(EA, "needle", exact=False)
     assert judged(Mean(T) >= 2**n, endless, over=[Choice(n, [16])]).verdict == "inconclusive"
     watched = Observed("current-point", EA, "onemax")
@@ -208,11 +208,11 @@ def test_a_small_chance_that_stays_does_not_tend_to_zero():
 
 
 def test_runs_that_jump_have_a_default_budget_too(monkeypatch):
-    monkeypatch.setattr(bench, "DEFAULT_BUDGET", 100)
+    monkeypatch.setattr(harness, "CLAIM_WORK", 8000)
     walking = Runtime("asymmetric-ea", "plateau", exact=False, mask="alternating")
     result = judged(Mean(T) >= n**4, walking, over=[Choice(n, [40])])
     assert result.verdict == "inconclusive"
-    assert result.series[0].rows[0].measured <= 100 * 40 + 1
+    assert result.series[0].rows[0].censored > 0 and "work" in result.summary
 
 
 @pytest.mark.parametrize("unit", ["evaluations", "generations"])
@@ -253,7 +253,7 @@ def test_a_chance_just_below_one_is_shown_so():
 
 
 def test_waits_that_cost_nothing_are_not_cut_off(monkeypatch):
-    monkeypatch.setattr(bench, "DEFAULT_BUDGET", 1)
-    waiting = Runtime("one-ant", "leadingones", rho=Rational(1, 16))
-    result = judged(Quantile(T, 0.5) >= 1, waiting, over=[Choice(n, [32])])
-    assert result.series[0].rows[0].censored == 0
+    monkeypatch.setattr(harness, "CLAIM_WORK", 10**7)
+    waiting = Runtime("one-ant", "leadingones", rho=Rational(1, 64))
+    (row,) = judged(Quantile(T, 0.5) >= 1, waiting, over=[Choice(n, [64])]).series[0].rows
+    assert row.censored == 0 and row.measured > 10**7

@@ -29,7 +29,7 @@ def test_a_formula_for_an_unknown_algorithm():
         verify.assert_bound(random_search, "O(n)", problem="needle", n=[2, 4, 6, 8])
 
 
-def test_an_order_is_tried_up_to_n_256_by_default():
+def test_an_order_begins_on_n_16_to_256_by_default():
     sizes = set()
 
     def bit_by_bit(f, n, rng):
@@ -41,7 +41,7 @@ def test_an_order_is_tried_up_to_n_256_by_default():
         f(x)
 
     verify.assert_bound(bit_by_bit, "O(n)", problem="onemax")
-    assert (min(sizes), max(sizes)) == (16, 256)
+    assert sorted(sizes)[:5] == [16, 32, 64, 128, 256]
 
 
 def test_a_budget_that_runs_short_never_passes():

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import verify
-from benchmarks import fitting as benchmark
 from bounds import GENERATIONS, Claim, Mean, Runtime, UsageError, Whole
 from bounds.symbols import T, lam, mu, n, rho
 from tests.fitting.synthetic import SIZES, n_log_n, runs
@@ -58,19 +57,6 @@ def test_too_little_evidence_never_passes():
 def test_two_runs_that_happen_to_agree_refute_nothing():
     table = {"n": [8, 8], "evaluations": [300, 301]}
     assert verdict(table, bound="<= 100") == verdict(table, bound=">= 1000") == "inconclusive"
-
-
-def test_the_benchmark_decides_as_the_command_does():
-    outcomes = set()
-    for seed, power in enumerate(np.linspace(0.45, 0.75, 12)):
-        table = runs(lambda n, p=power: 1e4 * n * np.log(n) ** p, seed=seed, variation=0.5)
-        found = benchmark.summarised(
-            benchmark.at(SIZES), table["evaluations"].to_numpy().reshape(10, -1)
-        )
-        rejected = benchmark.rejects(found, np.log(SIZES), "O")
-        assert rejected == (verdict(table, bound="O(n)", alpha=0.01) == "violated")
-        outcomes.add(rejected)
-    assert outcomes == {True, False}
 
 
 def test_each_term_of_a_bound_has_its_own_constant():

@@ -86,6 +86,17 @@ class HittingTime:
         by_markov = int(self.mean / (1 - level)) + 1
         return powers.quantile(self._solved[0], level, by_markov) + self.offset
 
+    def work(self, time: int | None = None) -> float:
+        """What its moments cost, or its tails at `time`, in units of a run's work."""
+        chain = self._solved[0]
+        moves = len(chain.destinations)
+        building = moves * (15 + moves / chain.size / (100 if chain.is_acyclic else 8))
+        if time is None:
+            return building
+        if self.absolute_error:
+            return building + 50 * moves
+        return building + powers.operations(chain, max(time, 1)) / 200
+
     def _inverted(self, step: int) -> float:
         chain = self._solved[0]
         if not chain.is_acyclic or self.mean > 1e100:

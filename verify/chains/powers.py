@@ -55,6 +55,17 @@ def quantile(chain: Chain, level: float, at_most: int) -> int:
     return time + 1
 
 
+def operations(chain: Chain, time: int) -> float:
+    """About how many it takes to reach `time`."""
+    return _operations(chain, time.bit_length(), _lost(chain, time) + _SLICE / 2)
+
+
+def _operations(chain: Chain, count: int, floor: float) -> float:
+    slices = math.ceil(floor / _SLICE)
+    # Taking an exponential costs about as much as a thousand operations of a matrix product.
+    return float(count * chain.size**2 * slices * (slices * chain.size + 1000))
+
+
 def _lost(chain: Chain, time: int) -> float:
     """Dropping entries below x loses at most x * states * time of probability."""
     return math.log(chain.size) + math.log(time + 1) + _GUARD
@@ -62,10 +73,7 @@ def _lost(chain: Chain, time: int) -> float:
 
 def _powers(chain: Chain, count: int, floor: float) -> Iterator[Floats]:
     """The transition matrix to the powers 1, 2, 4, ..., without entries below exp(-floor)."""
-    slices = math.ceil(floor / _SLICE)
-    # Taking an exponential costs about as much as a thousand operations of a matrix product.
-    operations = count * chain.size**2 * slices * (slices * chain.size + 1000)
-    if chain.size > MAX_STATES or operations > MAX_OPERATIONS:
+    if chain.size > MAX_STATES or _operations(chain, count, floor) > MAX_OPERATIONS:
         raise NoChain(f"its distribution passes the limit of {MAX_OPERATIONS:.0e} operations")
     power = np.full((chain.size, chain.size), -np.inf)
     np.logaddexp.at(power, (chain.sources, chain.destinations), chain.log_chances)

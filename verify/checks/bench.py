@@ -3,10 +3,9 @@
 import dataclasses
 import hashlib
 import itertools
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import mpmath
 import numpy as np
@@ -18,25 +17,24 @@ from bounds.evaluation import evaluate, substitute
 from bounds.printing import text
 from bounds.subjects import EVALUATIONS, Model, Runtime, Subject
 from bounds.symbols import names_in
-from bounds.terms import Probability, Term
+from bounds.terms import Term
 from verify.chains.chain import NoChain
 from verify.chains.law import HittingTime, Law
-from verify.chains.lumping import is_lumped, solved_chain
-from verify.chains.sampler import expected_moves
+from verify.chains.lumping import is_lumped
+from verify.checks.budget import OVERHEAD, Budget
 from verify.checks.calculation import arguments_of, computed
-from verify.checks.estimate import Estimate
-from verify.checks.laws import Observations, from_chain, threshold
+from verify.checks.constants import Measurement
+from verify.checks.estimate import EVERYTHING, Estimate, propagate
+from verify.checks.finding import Path
+from verify.checks.laws import Observations, from_chain
+from verify.checks.sampling import Runner, Sampler, limited_plan, needed_time, observations_of
 from verify.engine.setting import Pairing, Setting
-from verify.engine.stepping import NO_LIMIT, Outcomes, SteppedRuns
 from verify.engine.workers import Jobs
-from verify.simulation import carry_out, plan_runs
 
 FULL_CHAIN_N = 8
 """Up to this size, the chain of all points costs less than a sample."""
-DEFAULT_BUDGET = 10**7
-"""For runs that take every step, so that a false claim cannot run for ever."""
-
-Runner = Callable[[SteppedRuns, range, Jobs], Outcomes]
+_ROUNDING = 1e-12
+"""The relative error of an exact term, which matters where a formula cancels its digits."""
 
 
 @dataclass(frozen=True)
@@ -46,13 +44,38 @@ class Bench:
     subjects: tuple[Subject, ...]
     seed: int
     jobs: Jobs = None
-    multiplier: int = 1
+    multiplier: float = 1
     """How many times its first sample each subject takes."""
     runner: Runner | None = None
     """Makes runs in the engine's place, to hold someone else's implementation against a claim."""
     memory: dict[Any, Any] = field(default_factory=dict)
     mentioned: frozenset[str] = frozenset()
     """The names in the claim's formulas."""
+    budget: Budget = field(default_factory=Budget)
+    allowance: float | None = None
+    """The work that one sample may take, if less than the whole budget."""
+
+    is_recorded: ClassVar[bool] = False
+
+    @property
+    def knows_algorithm(self) -> bool:
+        return self.runner is None and not self.is_recorded
+
+    @property
+    def counts_work(self) -> bool:
+        """The cost of a model, of an observer and of a plain formula is unknown."""
+        return bool(self.subjects) and all(
+            isinstance(subject, Runtime) and not subject.observer for subject in self.subjects
+        )
+
+    @property
+    def first_runs(self) -> int:
+        return max((self._runs(subject) for subject in self.subjects), default=1)
+
+    def sampling(self, runs: int | None, allowance: float | None) -> "Bench":
+        """A bench whose largest sample has this many runs, as far as this work allows."""
+        multiplier = self.multiplier * (runs / self.first_runs if runs else 1)
+        return dataclasses.replace(self, multiplier=multiplier, allowance=allowance)
 
     def larger(self, factor: int) -> "Bench":
         return dataclasses.replace(self, multiplier=self.multiplier * factor)
@@ -88,6 +111,39 @@ class Bench:
             if any(first == second for first, second in pairs):
                 return True
         return False
+
+    def scale(self, path: Path) -> float:
+        """The largest of the algorithms' parameters that `path` holds, or of their reciprocals."""
+        if (key := ("scale", id(path.formulas))) not in self.memory:
+            ends = [self.facts(point) for point in (path.points[0], path.points[-1])]
+            values = []
+            for subject in (one for one in self.subjects if isinstance(one, Runtime)):
+                settings = (self._setting(subject, point) for point in ends)
+                first, last = (one.arguments(one.algorithm) for one in settings)
+                values += [value for name, value in first.items() if value == last[name]]
+            self.memory[key] = path.formulas, largest_constant(values)  # which keeps the id in use
+        return float(self.memory[key][1])
+
+    def recorded(self, formula: Any, path: Path, alpha: float) -> list[Measurement] | None:
+        """The measurements along `path`, if no runs can be added to them."""
+        return None
+
+    def assumptions(self, formula: Any, path: Path) -> list[str]:
+        """Those behind `recorded`."""
+        return []
+
+    def estimate(self, formula: Any, known: Point, alpha: float) -> Estimate:
+        """Of a formula in terms. Where rounding leaves few of its digits, its band is open."""
+        estimates = self.estimates([formula], known, alpha)
+        found = propagate(formula, known, estimates)
+        outline = formula.xreplace({term: sympy.Dummy() for term in estimates})
+        if outline.has(sympy.Add) and estimates and not found.runs:
+            rounded = {term: one.rounded(_ROUNDING) for term, one in estimates.items()}
+            low, high = propagate(formula, known, rounded).band
+            if mpmath.isfinite(found.value) and not high - low <= abs(found.value) / 1000:
+                found = dataclasses.replace(found, band=EVERYTHING)
+        # The budget for someone's implementation counts its evaluations alone.
+        return dataclasses.replace(found, work=found.work + (0 if self.runner else OVERHEAD))
 
     def pairing(self, *parts: Any) -> Pairing:
         """Of an algorithm, a problem and an observer."""
@@ -135,8 +191,14 @@ class Bench:
             except NoChain:
                 if subject.exact:
                     raise
-        observations = self._observe(subject, setting, point, _needed_time(terms, enough))
-        return [observations.estimate(term, alpha) for term in terms]
+        plan = limited_plan(subject, setting, point, self.seed, needed_time(terms, enough))
+        sampler = Sampler(self.memory, self.jobs, self.runner)
+        sample = sampler.sample(plan, self._runs(subject), self.allowance or self.budget.total)
+        observations = observations_of(subject, plan, sample, _support(subject, point))
+        estimates = (observations.estimate(term, alpha) for term in terms)
+        return [
+            dataclasses.replace(e, work=sample.work, is_short=sample.is_short) for e in estimates
+        ]
 
     def _exact(self, law: Law, term: Term) -> Estimate:
         key = "exact", id(law), term  # the law stays in memory, so its id stays its own
@@ -145,52 +207,8 @@ class Bench:
         estimate: Estimate = self.memory[key]
         return estimate
 
-    def _observe(
-        self, subject: Runtime, setting: Setting, point: Point, needed: Any
-    ) -> Observations:
-        plan = plan_runs(setting, self.seed, budget=1)
-        if subject.budget is not None:
-            limit = float(mpmath.floor(evaluate(subject.budget, point)))
-        else:
-            limit = DEFAULT_BUDGET if self.runner else _default_budget(plan)
-        limit = min(limit, NO_LIMIT, math.inf if subject.readings else float(needed))
-        in_evaluations = subject.unit == EVALUATIONS
-        limits = (max(limit, 1), math.inf) if in_evaluations else (math.inf, max(limit, 0))
-        plan = dataclasses.replace(plan, budget=limits[0], horizon=limits[1])
-        outcomes = self._outcomes(plan, subject.runs * self.multiplier)
-
-        spent = outcomes.evaluations if in_evaluations else outcomes.generations
-        times = np.minimum(spent, min(limits))
-        name, unsolved = subject.time.name, ~outcomes.solved | (spent > times)
-        if subject.readings and subject.budget is None and unsolved.any():
-            raise UsageError(f"a run of {setting} was cut off, so its reading needs a `budget`")
-        # An unsolved run takes at least one more step, also where a float cannot count it.
-        later = np.maximum(times + 1, np.nextafter(times, np.inf))
-        floors = {name: np.where(unsolved, later, times)}
-        ceilings = {name: np.where(unsolved, np.inf, times)}
-        supports = {name: (0.0, math.inf)}
-        for column, variable in enumerate(subject.readings):
-            floors[variable.name] = ceilings[variable.name] = outcomes.readings[:, column] * 1.0
-            supports[variable.name] = _support(subject, point)
-        return Observations(floors, ceilings, supports)
-
-    def _outcomes(self, plan: SteppedRuns, runs: int) -> Outcomes:
-        """The first runs of `plan`. Some may have gone on past its limit."""
-        # A limit only ends a run of the engine, so unwatched runs serve every limit in their unit.
-        shared = not plan.setting.observer and not self.runner
-        unlimited = dataclasses.replace(plan, budget=math.inf, horizon=math.inf)
-        key = "runs", math.isinf(plan.budget), unlimited if shared else plan
-        old, usable = self.memory.get(key), 0
-        if old is not None:
-            early = (old.evaluations < plan.budget) & (old.generations < plan.horizon)
-            usable = int(np.argmax(np.r_[shared & early & ~old.solved, True]))
-        if usable < runs:
-            new = (self.runner or carry_out)(plan, range(usable, runs), self.jobs)
-            if old is not None:
-                columns = zip(old, new, strict=True)
-                new = Outcomes(*(np.concatenate([a[:usable], b, a[runs:]]) for a, b in columns))
-            self.memory[key] = new
-        return Outcomes(*(column[:runs] for column in self.memory[key]))
+    def _runs(self, subject: Subject) -> int:
+        return max(2, round(subject.runs * self.multiplier))
 
     def _setting(self, subject: Runtime, point: Point) -> Setting:
         algorithm, problem = (
@@ -219,32 +237,16 @@ class Bench:
     def _computed(self, subject: Model, point: Point) -> dict[str, Any]:
         arguments = arguments_of(subject, point)
         seed = derived_seed(self.seed, repr(arguments))
-        return computed(subject, arguments, seed, subject.runs * self.multiplier, self.memory)
+        return computed(subject, arguments, seed, self._runs(subject), self.memory)
 
 
 def derived_seed(*parts: Any) -> int:
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
 
 
-def _default_budget(plan: SteppedRuns) -> float:
-    """The time that costs about as much as DEFAULT_BUDGET steps, since idle ones may be skipped."""
-    if plan.stand_in:
-        short = solved_chain(plan.setting)[1].mean <= DEFAULT_BUDGET
-        cheap = short or expected_moves(plan.setting) <= DEFAULT_BUDGET
-        return NO_LIMIT if cheap else DEFAULT_BUDGET
-    if (kernel := plan.jumping_kernel()) is None or getattr(kernel, "skips_little", False):
-        return DEFAULT_BUDGET
-    # A biased walk can be held on a plateau for ever, where about one step in n is a move.
-    walk = plan.setting.walk
-    return DEFAULT_BUDGET * plan.setting.n if walk and walk.biased_rates else NO_LIMIT
-
-
-def _needed_time(terms: list[Term], enough: Any) -> Any:
-    """Events such as T <= t are decided at t."""
-    splits = [threshold(term.args[0]) if isinstance(term, Probability) else None for term in terms]
-    if all(splits):
-        return min(max(split[0] for split in splits if split), 10**300)
-    return math.inf if enough is None else min(enough, NO_LIMIT)
+def largest_constant(values: Iterable[Any]) -> float:
+    numbers = [float(v) for v in values if isinstance(v, int | float) and v > 0]
+    return max((max(value, 1 / value) for value in numbers), default=1.0)
 
 
 def _support(subject: Subject, point: Point) -> tuple[float, float]:

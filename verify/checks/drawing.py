@@ -5,6 +5,7 @@ indices below 100, which it draws alike whatever modules are loaded. Every setti
 back to the caller's thread to be tried.
 """
 
+import itertools
 import os
 import random
 import tempfile
@@ -37,12 +38,14 @@ def smallest_failure(
     seed: int,
     simplest: int = 0,
     shrink: bool = True,
+    corners: int = 0,
 ) -> Case | None:
     """The simplest failing case that `draws` draws lead to, or None.
 
     `build` makes a case from picks. `fails` is asked once for each distinct sequence of picks.
     Beyond the draws, the simplest few cases (at least `simplest`) and the largest one are tried.
-    Without `shrink`, the first failing case is returned.
+    So are all mixtures of first and last options in the first `corners` picks. Without `shrink`,
+    the first failing case is returned.
     """
     known: dict[tuple[int, ...], tuple[Case, bool] | None] = {}
     widths: set[int] = set()
@@ -71,7 +74,10 @@ def smallest_failure(
         return tuple(indices), entry and entry[1]
 
     def fixed(index: int) -> tuple[tuple[int, ...], bool | None]:
-        return attempt(lambda count: min(index, count - 1))
+        return at(itertools.repeat(index))
+
+    def at(indices: Iterator[int]) -> tuple[tuple[int, ...], bool | None]:
+        return attempt(lambda count: min(next(indices, 0), count - 1))
 
     picks, failed = fixed(0)
     if widths - {1} and not failed:
@@ -80,6 +86,9 @@ def smallest_failure(
         for index in [*range(1, max(draws // 5, simplest)), MAX_OPTIONS]:
             if not failed:
                 picks, failed = fixed(index)
+        for corner in itertools.product((0, MAX_OPTIONS), repeat=corners):
+            if not failed:
+                picks, failed = at(iter(corner))
         if failed and shrink and not found:
             picks = _search(attempt, 1, seed, shrink, start=picks) or picks
     entry = known[picks]

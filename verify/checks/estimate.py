@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -45,12 +45,20 @@ class Estimate:
     censored: int = 0
     complement: Any = None
     """1 minus an exact probability, with digits that a subtraction would lose."""
+    work: float = 0.0
+    is_short: bool = False
+    """Whether the limit on work cut a run off, or left some out."""
 
     @classmethod
     def exactly(cls, value: Any, absolute_error: float = 0.0) -> "Estimate":
         around = (max(value - absolute_error, 0), value + absolute_error)
         limits = around if absolute_error else (value, value)
         return cls(value, limits, limits, limits)
+
+    def rounded(self, share: float) -> "Estimate":
+        """With a band that is wider by this share of the value on each side."""
+        slack = abs(self.value) * share if mpmath.isfinite(self.value) else 0
+        return replace(self, band=(self.band[0] - slack, self.band[1] + slack))
 
     @property
     def evidence(self) -> Evidence:
@@ -94,6 +102,8 @@ def propagate(formula: Any, point: Point, estimates: Mapping[Any, Estimate]) -> 
         error=error if mpmath.isfinite(error) else math.inf,
         runs=max((estimate.runs for estimate in each), default=0),
         censored=max((estimate.censored for estimate in each), default=0),
+        work=max((estimate.work for estimate in each), default=0),
+        is_short=any(estimate.is_short for estimate in each),
     )
 
 

@@ -14,8 +14,9 @@ from bounds.statements import Exponential
 from bounds.terms import Probability, Quantile
 from verify.checks import order
 from verify.checks.bench import Bench
-from verify.checks.finding import Finding, Path
+from verify.checks.finding import Finding, Path, combined
 from verify.results import Verdict
+from verify.stats.growth import MIN_SIZES
 
 _SHARES = (sympy.Rational(1, 2), sympy.Rational(1, 8))
 """Of the median's c. The statement needs only some c, so a smaller one gets a second try."""
@@ -25,11 +26,16 @@ def judge(statement: Exponential, paths: Sequence[Path], bench: Bench, alpha: fl
     share = alpha / (1 + len(_SHARES))
     median = Quantile(statement.time, sympy.S.Half)
     grows = median.is_exponentially_large(statement.exponent)
-    growth = order.judge(grows, paths, bench, share)
+    on_paths = [order.on_path(grows, path, bench, share / len(paths)) for path in paths]
+    growth = combined([finding for finding, _ in on_paths])
     if growth.verdict != Verdict.CONSISTENT:
         return growth
-    rows = [row for series in growth.series for row in series.rows]
-    median_c = min(float(row.measured) / float(row.bound) for row in rows)
+    rates = (
+        estimate.value / evaluate(statement.exponent, known)
+        for _, measured in on_paths
+        for known, estimate in measured.found[-MIN_SIZES:]
+    )
+    median_c = float(min(rate for rate in rates if rate > 0))
     tries = []
     for part in _SHARES:
         c = sympy.Rational(f"{float(evaluate(part, {})) * min(median_c, 1000):.2g}")
@@ -44,4 +50,4 @@ def judge(statement: Exponential, paths: Sequence[Path], bench: Bench, alpha: fl
     assumed = "If any c works, an eighth of the median's does."
     if decay.verdict == Verdict.VIOLATED:
         decay = dataclasses.replace(decay, assumptions=(*decay.assumptions, assumed))
-    return order.combined([growth, decay])
+    return combined([growth, decay])

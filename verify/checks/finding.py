@@ -1,18 +1,17 @@
 """What the check of one statement finds, and the pieces that the checks share."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import sympy
 
 from bounds.domains import Point, Sweep
-from bounds.evaluation import evaluate
 from bounds.printing import text
 from verify.checks.estimate import Estimate
 from verify.numbers import shown, storable
-from verify.results import Evidence, FittedModel, Row, Series, Verdict
+from verify.results import Evidence, FittedModel, Row, Series, Verdict, weakest, worst
 
 RESOLUTION = 0.1
 """Data are consistent with a tight bound once they exclude an excess of this share of it."""
@@ -29,6 +28,11 @@ class Finding:
     where: Point = field(default_factory=dict)
     """The setting that decided it, if a single one did."""
     wants_more_runs: bool = False
+    is_too_costly: bool = False
+    """Whether it is open because the work for its setting ran out."""
+    work: float = 0.0
+    margin: Any = None
+    """Of an inequality: the share of the bound by which it is met, with its standard error."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,24 @@ class Path:
 
     sweep: Sweep
     points: Sequence[Point]
+    formulas: Mapping[str, Any] = field(default_factory=dict)
+    """The other symbols that are numbers, or formulas in the swept one."""
+    point_near: Callable[[float], tuple[float, Point] | None] = lambda size: None
+    """A further size that meets the preconditions, and its point."""
+    declared_end: float = 0.0
+    reach: float = 0.0
+    blind_reach: float = 0.0
+    """The largest size to go on to: where work is counted, and where it cannot be."""
+    is_default: bool = False
+    """Whether nobody chose its sizes, so that they may be far too large."""
+
+    def through(self, points: Sequence[Point]) -> "Path":
+        return replace(self, points=points)
 
     @cached_property
     def sizes(self) -> list[float]:
-        return [float(evaluate(self.sweep.size, point)) for point in self.points]
+        values = (float(point[self.sweep.symbol.name]) for point in self.points)
+        return [value if self.sweep.size.is_Symbol else 1 / value for value in values]
 
     @property
     def title(self) -> str:
@@ -53,6 +71,28 @@ class Path:
         size, sizes = text(self.sweep.size), self.sizes
         span = f"{size} = {shown(sizes[0])} to {shown(sizes[-1])}"
         return f"{span} ({self.title})" if self.title else span
+
+
+def combined(findings: Sequence[Finding]) -> Finding:
+    """One finding from those on several paths or parts."""
+    verdict = worst(finding.verdict for finding in findings)
+    return Finding(
+        verdict,
+        weakest(finding.evidence for finding in findings),
+        " ".join(finding.summary for finding in findings if finding.verdict == verdict),
+        [series for finding in findings for series in finding.series],
+        tuple(dict.fromkeys(a for finding in findings for a in finding.assumptions)),
+        [fit for finding in findings for fit in finding.fits],
+    )
+
+
+def labelled(finding: Finding, where: str) -> Finding:
+    """With `where` before the range of each fit that does not say it already."""
+    fits = [
+        fit if where in fit.where else replace(fit, where=f"{where}, {fit.where}".rstrip(", "))
+        for fit in finding.fits
+    ]
+    return replace(finding, fits=fits)
 
 
 def written(point: Point) -> dict[str, str]:

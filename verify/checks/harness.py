@@ -5,30 +5,39 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import mpmath
+import sympy
 
 from bounds.claim import Claim
-from bounds.domains import Choice, Effort, Point
+from bounds.domains import DEFAULT_IF_BOUNDED, Choice, Effort, Point, Real
+from bounds.errors import NoValue, UsageError
 from bounds.evaluation import is_true, number
 from bounds.printing import text
 from bounds.statements import Exponential, Inequality, Limit, Order, Statement
 from bounds.symbols import names_in
 from bounds.terms import Term
 from verify.checks import exponential, inequality, limit, order
-from verify.checks.bench import Bench, Runner, derived_seed
+from verify.checks.bench import Bench, derived_seed
+from verify.checks.budget import CLAIM_WORK, Budget
+from verify.checks.climbing import Climber, Direction, Tried
 from verify.checks.declaration import refuse_idle_symbols
+from verify.checks.distance import distance
 from verify.checks.drawing import Inadmissible, smallest_failure
-from verify.checks.finding import Finding, Path, listed, written
+from verify.checks.finding import Finding, Path, labelled, listed, written
 from verify.checks.proof import proves
-from verify.checks.reach import unmet
+from verify.checks.reach import FURTHEST, unmet
+from verify.checks.sampling import Runner
 from verify.checks.space import Space
+from verify.checks.summary import merged, passing_summary
 from verify.engine.workers import Jobs
-from verify.numbers import shown
-from verify.results import ClaimResult, Evidence, Series, Verdict, weakest, worst
+from verify.results import ClaimResult, Evidence, Verdict, weakest, worst
 
 FINITE_DRAWS = 24
 ASYMPTOTIC_DRAWS = 3
 THOROUGH_FACTOR = 10
+
+_MOST_CORNERS = 4
+_BLIND_REACH = 1024
+_PLAIN_REACH = 2**40
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class Options:
     controls: bool = False
     jobs: Jobs = None
     runner: Runner | None = None
+    work: float | None = None
+    """In place of the usual budget of a claim."""
 
 
 def check_claim(claim: Claim, options: Options) -> ClaimResult:
@@ -55,6 +66,7 @@ def check_claim(claim: Claim, options: Options) -> ClaimResult:
     twin = _Trial(claim.twin, dataclasses.replace(options, pins={}), memory)
     # A control need only be caught, but an erratum shows its counterexample.
     control = twin.result(shrink=bool(claim.erratum))
+    control = dataclasses.replace(control, distance=distance(claim, result, control))
     result = dataclasses.replace(result, control=control)
     return as_erratum(result) if claim.erratum else result
 
@@ -79,44 +91,137 @@ class _Trial:
         # Thorough effort goes ten times further: in size where the claim can, else in runs.
         extends = any(map(_reaches_far, (*claim.domains, *claim.sweeps)))
         more = THOROUGH_FACTOR if effort.thorough and not extends else 1
-        mentioned = frozenset(names_in(claim.formulas))
-        self.bench = Bench(
-            claim.subjects, effort.seed, options.jobs, more, options.runner, memory, mentioned
-        )
         self.draws = claim.draws or (ASYMPTOTIC_DRAWS if claim.sweeps else FINITE_DRAWS)
         self.draws *= min(more, 3) if claim.sweeps else more
         self.draws = max(self.draws, self.space.pinned_draws)
-        self.tried: dict[str, tuple[Point, list[Finding]]] = {}
+        choices = [len(d.options) for d in claim.domains if isinstance(d, Choice)]
+        self.widest = 0 if claim.draws else max(choices, default=0)
+        self.is_open = bool(self.space.open_domains) and not claim.sweeps
+        self.most_tries = 2 * self.draws + self.widest + 2
+        drawn = any(domain.symbol.name not in options.pins for domain in claim.domains)
+        tries = self.draws + 2 if drawn else self.space.pinned_draws
+        work = options.work or CLAIM_WORK * (THOROUGH_FACTOR if effort.thorough else 1)
+        budget = Budget(work, tries * len(claim.statements) * max(len(claim.sweeps), 1))
+        mentioned = frozenset(names_in(claim.formulas))
+        self.bench = Bench(
+            claim.subjects,
+            effort.seed,
+            options.jobs,
+            more,
+            options.runner,
+            memory,
+            mentioned,
+            budget,
+        )
+        self.tried: dict[str, Tried] = {}
+        self.left_out: dict[str, Finding | UsageError] = {}
+        """Settings of an open range that cost too much, or that the subject refuses."""
 
     def result(self, shrink: bool = True) -> ClaimResult:
         claim = self.claim
         seed = derived_seed(self.options.effort.seed, claim.id)
-        choices = [len(d.options) for d in claim.domains if isinstance(d, Choice)]
-        widest = 0 if claim.draws else max(choices, default=0)
-        failure = smallest_failure(self.space.draw, self._fails, self.draws, seed, widest, shrink)
+        # Each path is dear, and its conviction has stood on fresh sizes already.
+        shrink = shrink and not (claim.is_asymptotic and claim.subjects)
+        corners = min(len(claim.domains), _MOST_CORNERS) if self.is_open else 0
+        failure = smallest_failure(
+            self.space.draw, self._fails, self.draws, seed, self.widest, shrink, corners
+        )
         if not self.tried:
-            verdict, summary = unmet(claim, self.space.sizes)
-            return self._described([Finding(verdict, Evidence.EXACT, summary)], verdict, summary)
-        findings = [finding for _, found in self.tried.values() for finding in found]
+            return self._without_settings()
+        doubt, left_out = "", dict(self.left_out)
+        finite = [s.condition for s in claim.statements if isinstance(s, Inequality)]
+        is_plain = not claim.subjects and not claim.is_asymptotic and failure is None
+        is_proved = is_plain and all(proves(condition, claim.given) for condition in finite)
+        if failure is None and self.is_open and not is_proved:
+            climber = Climber(self._admits, self._further, self.bench.budget)
+            failure, doubt = climber.climb(list(self.tried.values()), self._directions())
+        findings = [finding for tried in self.tried.values() for finding in tried.findings]
         if failure is not None:
             return self._confirmed(failure, findings)
+        costly = [one for one in left_out.values() if isinstance(one, Finding)]
+        if len(costly) > len(self.tried):
+            findings += costly
         verdict = worst(finding.verdict for finding in findings)
         if verdict == Verdict.INCONCLUSIVE:
             summary = next(finding.summary for finding in findings if finding.verdict == verdict)
             return self._described(findings, verdict, summary)
-        result = self._described(findings, verdict, _passing_summary(findings))
-        finite = [s.condition for s in claim.statements if isinstance(s, Inequality)]
-        plain = not claim.subjects and not claim.is_asymptotic
-        if plain and all(proves(condition, claim.given) for condition in finite):
-            summary = f"Proved by sympy for all values. {result.summary}"
+        summary = passing_summary(findings, left_out)
+        if doubt:
+            return self._described(findings, Verdict.INCONCLUSIVE, f"{summary} {doubt}")
+        result = self._described(findings, verdict, summary)
+        if is_proved:
+            summary = f"Proved by sympy for all values. {summary}"
             return dataclasses.replace(result, evidence=Evidence.PROOF, summary=summary)
         return result
 
+    def _without_settings(self) -> ClaimResult:
+        for reason in self.left_out.values():
+            if isinstance(reason, Finding):
+                return self._described([reason], reason.verdict, reason.summary)
+        for error in self.left_out.values():
+            assert isinstance(error, UsageError)
+            raise error
+        verdict, summary = unmet(self.claim, self.space.sizes)
+        return self._described([Finding(verdict, Evidence.NONE, summary)], verdict, summary)
+
     def _fails(self, drawn: Point) -> bool:
-        if (key := listed(drawn)) not in self.tried:
-            share = self.options.alpha / (2 * self.draws if drawn else 1)
-            self.tried[key] = drawn, self._judge(drawn, self.bench, share)
-        return any(finding.verdict == Verdict.VIOLATED for finding in self.tried[key][1])
+        budget = self.bench.budget
+        allowance = budget.total / 2 / self.most_tries if self.is_open else None
+        return (tried := self._attempt(drawn, allowance)) is not None and tried.fails
+
+    def _attempt(self, drawn: Point, allowance: float | None) -> Tried | None:
+        if (key := listed(drawn)) in self.tried:
+            return self.tried[key]
+        share = self.options.alpha / (self.most_tries if drawn else 1)
+        try:
+            findings = self._judge(drawn, self.bench.sampling(None, allowance), share)
+        except UsageError as error:
+            if not self.is_open or isinstance(error, NoValue):
+                raise
+            self.left_out[key] = error
+            return None
+        if self.is_open and findings[-1].verdict != Verdict.VIOLATED:
+            for costly in (finding for finding in findings if finding.is_too_costly):
+                self.left_out[key] = costly
+                return None
+        self.tried[key] = Tried(drawn, findings)
+        return self.tried[key]
+
+    def _further(self, point: Point, allowance: float) -> Tried | None:
+        """A setting past the drawn ones. One that stays open there only ends the way."""
+        is_new = (key := listed(point)) not in self.tried
+        try:
+            tried = self._attempt(point, allowance)
+        except (Inadmissible, NoValue):
+            return None
+        if is_new and tried and worst(f.verdict for f in tried.findings) == Verdict.INCONCLUSIVE:
+            is_near = tried.margin[0] < -2 * tried.margin[1]
+            if not is_near:
+                del self.tried[key]
+                return None
+        return tried
+
+    def _admits(self, point: Point) -> bool:
+        try:
+            return not self.claim.broken(**point)
+        except UsageError:
+            return False
+
+    def _directions(self) -> list[Direction]:
+        """A model's cost is unknown, and a sum is written out term by term."""
+        has_sums = any(
+            isinstance(formula, sympy.Basic) and formula.has(sympy.Sum, sympy.Product)
+            for formula in self.claim.formulas
+        )
+        is_blind = has_sums or not self.bench.counts_work
+        reach = _BLIND_REACH if is_blind else FURTHEST
+        if not self.claim.subjects and not has_sums:
+            reach = _PLAIN_REACH
+        return [
+            Direction(domain.symbol.name, isinstance(domain, Real), reach)
+            for domain in self.space.open_domains
+            if domain not in DEFAULT_IF_BOUNDED
+        ]
 
     def _judge(self, drawn: Point, bench: Bench, alpha: float) -> list[Finding]:
         paths = self.space.paths(drawn)
@@ -129,7 +234,7 @@ class _Trial:
             findings += self._judge_statement(statement, points, paths, bench, share)
             if findings[-1].verdict == Verdict.VIOLATED:
                 break
-        return [_with_labelled_fits(finding, drawn) for finding in findings]
+        return [labelled(finding, listed(drawn)) for finding in findings]
 
     def _judge_statement(
         self,
@@ -148,11 +253,13 @@ class _Trial:
                 return [exponential.judge(statement, paths, bench, alpha)]
         findings = []
         for point in points:
-            for look in order.LOOKS:
-                share = alpha / len(points) / len(order.LOOKS)
-                finding = inequality.judge(statement, point, bench.larger(look), share)
+            for look in inequality.LOOKS:
+                share = alpha / len(points) / len(inequality.LOOKS)
+                larger = bench.larger(look).sampling(None, bench.allowance or bench.budget.share())
+                finding = inequality.judge(statement, point, larger, share)
                 if not finding.wants_more_runs:
                     break
+            bench.budget.spend(finding.work)
             findings.append(finding)
             if finding.verdict == Verdict.VIOLATED:
                 break
@@ -163,11 +270,15 @@ class _Trial:
 
         The smallest failure is often the faintest, so the first one found gets a second try.
         """
-        first = next(drawn for drawn, _ in list(self.tried.values()) if self._fails(drawn))
+        first = next(tried.point for tried in self.tried.values() if tried.fails)
         for attempt, drawn in enumerate([smallest, first]):
-            found = self.tried[listed(drawn)][1]
-            if found[-1].evidence == Evidence.SAMPLED:
-                bench = self.bench.fresh(attempt).larger(2)
+            found = list(self.tried[listed(drawn)].findings)
+            # A trend has stood on fresh sizes already, and was not shrunk.
+            if found[-1].evidence == Evidence.SAMPLED and (
+                found[-1].where or not self.claim.sweeps
+            ):
+                allowance = max(4 * found[-1].work, self.bench.budget.total / 8)
+                bench = self.bench.fresh(attempt).larger(2).sampling(None, allowance)
                 try:
                     found = self._judge(drawn, bench, self.options.alpha / 2)
                 except Inadmissible:  # the fresh runs do not confirm a precondition on a term
@@ -182,7 +293,7 @@ class _Trial:
                     counterexample=written(found[-1].where or drawn),
                 )
         summary = (
-            f"One sample disagreed. {self.tried[listed(smallest)][1][-1].summary} "
+            f"One sample disagreed. {self.tried[listed(smallest)].findings[-1].summary} "
             "Fresh runs did not repeat that. Thorough effort would settle it."
         )
         return self._described(findings, Verdict.INCONCLUSIVE, summary)
@@ -203,8 +314,9 @@ class _Trial:
             erratum=claim.erratum,
             conjecture=claim.conjecture,
             untested=claim.untested,
+            undecided=claim.undecided if verdict == Verdict.INCONCLUSIVE else "",
             assumptions=list(dict.fromkeys(a for finding in findings for a in finding.assumptions)),
-            series=_merged([series for finding in findings for series in finding.series]),
+            series=merged([series for finding in findings for series in finding.series]),
             fits=[fit for finding in findings for fit in finding.fits],
             settings=[written(f.where) for f in findings if f.where and not f.series],
         )
@@ -221,42 +333,8 @@ def _is_admissible(claim: Claim, point: Point, bench: Bench, alpha: float) -> bo
     )
 
 
-def _with_labelled_fits(finding: Finding, drawn: Point) -> Finding:
-    fits = [dataclasses.replace(fit, where=fit.where or listed(drawn)) for fit in finding.fits]
-    return dataclasses.replace(finding, fits=fits)
-
-
 def _reaches_far(part: Any) -> bool:
     if part.thorough is None:
         return False
     stretch = number(part.thorough) / number(part.last)
     return bool(stretch.is_number and max(stretch, 1 / stretch) >= THOROUGH_FACTOR)
-
-
-def _merged(series: Sequence[Series]) -> list[Series]:
-    """Series with the same labels as one, in the order of x."""
-    groups: dict[tuple[str, ...], Series] = {}
-    for one in series:
-        key = one.title, one.x_label, one.measured_label, one.bound_label, one.relation
-        groups.setdefault(key, dataclasses.replace(one, rows=[])).rows.extend(one.rows)
-    for group in groups.values():
-        group.rows.sort(key=lambda row: mpmath.mpf(row.x))
-    return list(groups.values())
-
-
-def _passing_summary(findings: Sequence[Finding]) -> str:
-    finite = [finding for finding in findings if finding.where or not finding.series]
-    parts = [finding.summary for finding in findings if finding not in finite]
-    if len(parts) > 2:
-        parts = [parts[0], f"The same goes for {len(parts) - 1} more."]
-    if finite:
-        count = len({listed(finding.where) for finding in finite})
-        parts.append(f"Met at {f'all {count} settings' if count > 1 else 'the setting'} tried.")
-        rows = [row for finding in finite for series in finding.series for row in series.rows]
-        sides = [(mpmath.mpf(row.measured), mpmath.mpf(row.bound)) for row in rows]
-        ratios = [value / bound for value, bound in sides if 0 < bound < mpmath.inf]
-        if ratios and len(_merged([s for finding in finite for s in finding.series])) == 1:
-            low, high = shown(min(ratios), 3), shown(max(ratios), 3)
-            span = low if low == high else f"{low} to {high}"
-            parts.append(f"The value is {span} times the bound.")
-    return " ".join(parts)

@@ -15,11 +15,14 @@ from bounds.printing import text
 from bounds.statements import Inequality
 from bounds.terms import Mean, Probability, Term
 from verify.checks.bench import Bench
+from verify.checks.budget import OVERHEAD
 from verify.checks.estimate import TAIL_ASSUMPTION, Estimate, Range, evidence_of, propagate
 from verify.checks.finding import RESOLUTION, Finding, described, listed, row
 from verify.numbers import shown
 from verify.results import Evidence, Series, Verdict
 
+LOOKS = (1, 4, 16)
+"""Multiples of the first sample. Each is taken only if the one before left the matter open."""
 ROUNDING = 1e-9
 """Exact values in floating point count as equal within this share."""
 _PATIENCE = 50
@@ -52,7 +55,16 @@ def judge(statement: Inequality, point: Point, bench: Bench, alpha: float) -> Fi
                 verdict = Verdict.INCONCLUSIVE
     else:
         raise UsageError(f"a sample can judge <=, >= and equality, but not {text(condition)}")
-    finding = Finding(verdict, evidence_of(estimates), "", assumptions=assumptions, where=point)
+    is_short = any(estimate.is_short for estimate in estimates.values())
+    finding = Finding(
+        verdict,
+        evidence_of(estimates),
+        "",
+        assumptions=assumptions,
+        where=point,
+        is_too_costly=is_short and verdict == Verdict.INCONCLUSIVE,
+        work=OVERHEAD + max((estimate.work for estimate in estimates.values()), default=0),
+    )
     if not simple:
         facts = {name: shown(evaluate(value, {})) for name, value in _used(condition, known, point)}
         truth = {Verdict.HOLDS: "true", Verdict.VIOLATED: "false"}.get(verdict, "a rounded tie")
@@ -65,6 +77,10 @@ def judge(statement: Inequality, point: Point, bench: Bench, alpha: float) -> Fi
     summary = f"{at}{text(condition.lhs)} = {sides[0]}, against {sides[1]}."
     if verdict == Verdict.INCONCLUSIVE and finding.evidence == Evidence.EXACT:
         summary += " Rounding hides the difference. A statement that allows a tie would settle it."
+    elif finding.is_too_costly:
+        summary += (
+            " The work that one claim may take ran out. Thorough effort allows ten times more."
+        )
     elif verdict == Verdict.INCONCLUSIVE:
         summary += f" {'A larger budget' if measured.censored else 'More runs'} would settle it."
     axis = next((name for name, value in point.items() if isinstance(value, sympy.Expr)), "")
@@ -73,7 +89,24 @@ def judge(statement: Inequality, point: Point, bench: Bench, alpha: float) -> Fi
     rows = [row(point, x, measured, bound.value, verdict == Verdict.VIOLATED)]
     series = Series("", axis, text(condition.lhs), text(condition.rhs), relation, rows)
     more = verdict == Verdict.INCONCLUSIVE and finding.evidence == Evidence.SAMPLED
-    return dataclasses.replace(finding, summary=summary, series=[series], wants_more_runs=more)
+    margin = _margin(relation, measured, bound)
+    # A sample on the wrong side of its bound passes only once more runs have had their say.
+    more |= verdict == Verdict.CONSISTENT and margin is not None and margin[0] < -1.5 * margin[1]
+    return dataclasses.replace(
+        finding,
+        summary=summary,
+        series=[series],
+        wants_more_runs=more and not is_short,
+        margin=margin,
+    )
+
+
+def _margin(relation: str, measured: Estimate, bound: Estimate) -> tuple[Any, Any] | None:
+    scale = max(abs(measured.value), abs(bound.value))
+    if relation not in ("<=", ">=") or not 0 < scale < mpmath.inf:
+        return None
+    room = (bound.value - measured.value) * (1 if relation == "<=" else -1)
+    return room / scale, (measured.error + bound.error) / scale
 
 
 def _is_measured(side: Any, point: Point) -> int:

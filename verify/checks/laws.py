@@ -35,6 +35,15 @@ def threshold(event: Any) -> tuple[int, bool] | None:
 
 
 def from_chain(law: Law, term: Term) -> Estimate:
+    found = _from_chain(law, term)
+    if not isinstance(law, HittingTime):
+        return found
+    if isinstance(term, Probability) and (split := threshold(term.args[0])):
+        return replace(found, work=law.work(split[0]))
+    return replace(found, work=law.work(int(found.value) if isinstance(term, Quantile) else None))
+
+
+def _from_chain(law: Law, term: Term) -> Estimate:
     inner = term.args[0]
     if isinstance(term, Probability) and (split := threshold(inner)):
         done, running = law.tails([split[0]])[0]

@@ -4,20 +4,21 @@ import copy
 import itertools
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import sympy
 
 from bounds.claim import Claim
 from bounds.domains import (
-    DEFAULT_DOMAINS,
     Choice,
     Domain,
     Effort,
     Instances,
     Point,
+    Real,
     Sweep,
     Whole,
     resolved,
@@ -26,10 +27,15 @@ from bounds.errors import UsageError, abridged
 from bounds.evaluation import number
 from bounds.formulas import parse
 from bounds.printing import text
-from bounds.symbols import names_in
+from bounds.symbols import n, names_in
+from verify.checks.allowed import allowed_values
 from verify.checks.drawing import Inadmissible, Pick
 from verify.checks.finding import Path, listed
+from verify.checks.reach import FURTHEST, first_admitted
 from verify.engine.parameters import items
+
+_TRIES = 12
+"""Sizes in a row, to meet a precondition such as n being odd."""
 
 
 @dataclass(frozen=True)
@@ -61,44 +67,86 @@ class Space:
         names = [domain.symbol.name for domain in self.claim.domains]
         return math.prod(len(self._pinned(name)) for name in names if name in self.pins)
 
+    @cached_property
+    def open_domains(self) -> list[Whole | Real]:
+        """Those that nobody has declared or pinned, which the preconditions alone limit."""
+        return [
+            domain
+            for domain in self.claim.domains
+            if isinstance(domain, Whole | Real)
+            and domain not in self.claim.over
+            and domain.symbol.name not in self.pins
+        ]
+
     def paths(self, drawn: Point) -> list[Path]:
         paths = []
-        for sweep in self._sweeps:
-            points = []
-            for value in sweep.values(self.effort):
-                point = {sweep.symbol.name: value}
-                later = {**sweep.fixed, **{k: v for k, v in drawn.items() if k not in sweep.fixed}}
-                # Constants first, so that formulas can use them.
-                for name in sorted(
-                    later, key=lambda name: bool(names_in([later[name]]) - point.keys())
-                ):
-                    point.setdefault(name, resolved(later[name], point))
+        for sweep, declared in self._sweeps:
+            points = [self._point(sweep, value, drawn) for value in sweep.values(self.effort)]
+            for point in points:
                 self._admit(point, all_pinned=bool(self.pins) and drawn.keys() <= self.pins.keys())
-                points.append(point)
-            paths.append(Path(sweep, points))
+            later = _others(sweep, drawn).items()
+            formulas = {name: number(value) for name, value in later if _is_formula(value)}
+            near = partial(self._point_near, declared, sweep, drawn)
+            is_default = not self.claim.along and not sweep.listed
+            ends = _ends(declared, sweep, self.effort)
+            paths.append(Path(sweep, points, formulas, near, *ends, is_default))
         return paths
+
+    def _point(self, sweep: Sweep, value: Any, drawn: Point) -> Point:
+        point, later = {sweep.symbol.name: value}, _others(sweep, drawn)
+        # Constants first, so that formulas can use them.
+        for name in sorted(later, key=lambda name: bool(names_in([later[name]]) - point.keys())):
+            point.setdefault(name, resolved(later[name], point))
+        return point
+
+    def _point_near(
+        self, declared: Sweep, sweep: Sweep, drawn: Point, size: float
+    ) -> tuple[float, Point] | None:
+        """Where a sweep lists its values, no others will do."""
+        values = [declared.value_at(size + step * declared.multiple) for step in range(_TRIES)]
+        if declared.listed:
+            values = [v for v in declared.values(self.effort) if _size(declared, v) >= size / 1.5]
+        for value in values:
+            point = self._point(sweep, value, drawn)
+            with suppress(UsageError):
+                if _size(declared, value) >= 2 and not self.claim.broken(**point):
+                    return _size(declared, value), point
+        return None
 
     @property
     def sizes(self) -> list[int]:
         """The values of n that may be tried, in order."""
-        lists = [s.values(self.effort) for s in self._sweeps if s.symbol.name == "n"]
+        lists = [s.values(self.effort) for s, _ in self._sweeps if s.symbol.name == "n"]
         lists += [d.values({}, self.effort) for d in self.claim.domains if d.symbol.name == "n"]
         return sorted({int(size) for sizes in lists for size in sizes}) or [1]
 
     def _values(self, domain: Domain, point: Point) -> list[Any]:
-        if not isinstance(domain, Whole):
+        if not isinstance(domain, Whole) and domain not in self.open_domains:
             return domain.values(point, self.effort)
         # One draw serves a whole path, so a range that ends at a swept n ends at its first value.
-        starts = [s.values(self.effort)[0] for s in self._sweeps if s.symbol.name == "n"]
-        if starts or domain in DEFAULT_DOMAINS:
-            point = {"n": min(starts, default=sympy.oo), **point}
-        return domain.values(point, self.effort)
+        if starts := [s.values(self.effort)[0] for s, _ in self._sweeps if s.symbol.name == "n"]:
+            point = {"n": min(starts), **point}
+        if not isinstance(domain, Whole | Real) or domain not in self.open_domains:
+            return domain.values(point, self.effort)
+        if domain.symbol == n and (first := self._first_size(domain.last)) is not None:
+            domain = Whole(n, first, 2 * first)
+        return allowed_values(domain, self.claim.given, point, self.effort)
+
+    def _first_size(self, usual: int) -> int | None:
+        """Where the preconditions on n alone begin to hold, if that is past the `usual` sizes."""
+        if not all(self.claim.broken(n=sympy.Integer(usual - less)) for less in range(_TRIES)):
+            return None
+        first = first_admitted(self.claim, usual)
+        return first if first is not None and first <= FURTHEST else None
 
     @cached_property
-    def _sweeps(self) -> list[Sweep]:
+    def _sweeps(self) -> list[tuple[Sweep, Sweep]]:
+        """Each as the pins change it, and as it is declared."""
         sweeps = {}
         swept = {sweep.symbol.name for sweep in self.claim.sweeps}
         for declared in self.claim.sweeps:
+            if not self.claim.along and (first := self._first_size(declared.first)):
+                declared = Sweep(n, first, 16 * first, thorough=256 * first, points=5)
             sweep, name = copy.copy(declared), declared.symbol.name
             pinned = {other: self._pinned(other) for other in sweep.fixed if other in self.pins}
             if any(len(values) > 1 and other in swept for other, values in pinned.items()):
@@ -112,7 +160,7 @@ class Space:
             for chosen in itertools.product(*pinned.values()):
                 sweep = copy.copy(sweep)
                 sweep.fixed = {**sweep.fixed, **dict(zip(pinned, chosen, strict=True))}
-                sweeps[name, repr(sweep.fixed), *sweep.values(self.effort)] = sweep
+                sweeps[name, repr(sweep.fixed), *sweep.values(self.effort)] = sweep, declared
         if self.claim.sweeps and not sweeps:
             name = self.claim.sweeps[0].symbol.name
             raise UsageError(f"{self.claim.id} is asymptotic: give {name} four values or more")
@@ -141,3 +189,28 @@ class Space:
                 needs = " and ".join(map(text, broken))
                 raise UsageError(f"{self.claim.id} needs {needs}, which {listed(point)} breaks")
             raise Inadmissible
+
+
+def _others(sweep: Sweep, drawn: Point) -> dict[str, Any]:
+    others = {**sweep.fixed, **{k: v for k, v in drawn.items() if k not in sweep.fixed}}
+    return {name: value for name, value in others.items() if name != sweep.symbol.name}
+
+
+def _is_formula(value: Any) -> bool:
+    return isinstance(value, sympy.Expr | int | float) and not isinstance(value, bool)
+
+
+def _size(sweep: Sweep, value: Any) -> float:
+    return float(value if sweep.first < sweep.last else 1 / value)
+
+
+def _ends(declared: Sweep, pinned: Sweep, effort: Effort) -> tuple[float, float, float]:
+    """The sizes where a path is declared to end, and where it must end: see `Path`."""
+    last = _size(declared, declared.last)
+    furthest = max(_size(declared, s.values(effort)[-1]) for s in (declared, pinned))
+    # Whatever reaches 256 has a cost that grows like a power.
+    blind = 4 * last if last >= 256 else last
+    if declared.thorough is not None:
+        blind = _size(declared, declared.thorough)
+    reach = max(FURTHEST, 64 * furthest if declared.symbol != n else furthest)
+    return last, reach, max(blind, furthest)

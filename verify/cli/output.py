@@ -64,7 +64,8 @@ def _present(results: "Results", as_json: bool) -> None:
         return
     for result in results:
         brief = len(results) > 12 and result.verdict.passes and not result.control_missed
-        print_verdict(repr(result).partition("\n")[0] if brief else repr(result))
+        headline = repr(result).partition("\n")[0]
+        print_verdict(f"{headline} {result.ranges}".rstrip() if brief else repr(result))
     typer.echo(results.tally)
 
 

@@ -21,6 +21,7 @@ from bounds.subjects import EVALUATIONS, Runtime
 from bounds.symbols import n
 from verify.checks.bench import derived_seed
 from verify.checks.harness import Options, check_claim
+from verify.checks.sampling import CALL_WORK
 from verify.conformance.arguments import arguments_of
 from verify.conformance.implementation import Implementation
 from verify.conformance.oracle import Fitness, Oracle
@@ -37,7 +38,7 @@ from verify.results import ClaimResult, Verdict
 RUNS = 100
 LARGEST_DRAWN = 48
 WIDEST_SWEEP = 16
-"""The catalogue's sizes are made for compiled code and exact chains, so they are cut to these."""
+"""The catalogue's sizes are made for compiled code and exact chains, so they begin at these."""
 _DRAWS = 6
 
 ONE_FOR_ONE = "Each generation is taken to make as many evaluations as the definition's does."
@@ -59,7 +60,8 @@ def check_bound(
     claim = bound if isinstance(bound, Claim) else _stated(bound, problem, implementation.name)
     claim, pins = _within_reach(claim, problem, parameters)
     runner = _Runner(implementation, budget, set(parameters))
-    result = check_claim(claim, Options(alpha, effort, pins, jobs=1, runner=runner))
+    options = Options(alpha, effort, pins, jobs=1, runner=runner, work=budget * CALL_WORK / 2)
+    result = check_claim(claim, options)
     summary = result.summary
     if result.verdict == Verdict.INCONCLUSIVE and runner.ran_short:
         summary += f" The budget of {budget:,} evaluations ran short: raise it, or pin smaller n."
@@ -97,11 +99,11 @@ def _within_reach(
             raise unknown_name("parameter of this bound:", name, {*known, *claim.parameters})
     if claim.is_asymptotic:
         subject.runs = min(subject.runs, RUNS)
-    over = [_smaller(domain) if domain.symbol == n else domain for domain in claim.domains]
+    over = [_smaller(domain) if domain.symbol == n else domain for domain in claim.over]
     changes: dict[str, Any] = {
         "about": subject,
         "over": over,
-        "along": [*map(_shorter, claim.sweeps)],
+        "along": [*map(_shorter, claim.along)],
     }
     draws = min(claim.draws or _DRAWS, 1 if claim.sweeps else _DRAWS)
     return dataclasses.replace(claim, **changes, draws=draws, control=None, erratum=""), pins
@@ -146,7 +148,8 @@ class _Runner:
         def work() -> None:
             allowance = self.left // 2  # later sizes and looks need their share too
             for row, number in enumerate(numbers):
-                most = int(min(limit, allowance, 20 * allowance // (len(numbers) - row)))
+                fair = min(plan.allowance, 20 * allowance // (len(numbers) - row))
+                most = int(min(limit, allowance, fair))
                 if most >= 1:
                     oracle = Oracle(setting.n, fitness, most, target)
                     seed = derived_seed(key, number)

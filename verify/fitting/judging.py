@@ -13,8 +13,7 @@ from bounds.claim import Claim
 from bounds.errors import UsageError
 from bounds.printing import text
 from bounds.statements import as_statements
-from verify.checks.finding import Finding, written
-from verify.checks.order import combined
+from verify.checks.finding import Finding, combined, written
 from verify.engine import registry
 from verify.engine.declarations import Algorithm, Problem
 from verify.engine.workers import Jobs, worker_count
@@ -74,7 +73,7 @@ def check_data(
     matched = groups if as_algorithm else []
     share = alpha / (len(applications) + len(matched))
     several = len({application.group.title for application in applications}) > 1
-    results = [_result(application, share, several) for application in applications]
+    results = [_result(application, share, several, loaded) for application in applications]
     results += [Matcher(loaded, as_algorithm or "", share, seed, jobs).result(g) for g in matched]
     given = {"bound": bound, "as": as_algorithm, "problem": problem, "alpha": alpha, "seed": seed}
     listed = catalog.claims() if chosen and not claims_file else chosen
@@ -87,15 +86,9 @@ def check_data(
     return Results(results, seed, alpha, "", version("evobounds"))
 
 
-def _result(application: Application, alpha: float, several: bool) -> ClaimResult:
+def _result(application: Application, alpha: float, several: bool, loaded: Loaded) -> ClaimResult:
     claim, group = application.claim, application.group
-    finding, notes = _finding(application, alpha, 0), application.notes
-    # A claim's own sweep starts where its lower-order terms are known to be small enough.
-    first = min((s.first for s in claim.along if s.symbol.name == "n"), default=0)
-    smaller = any(point["n"] < first for point in application.points)
-    if finding.verdict == Verdict.VIOLATED and claim.is_asymptotic and smaller:
-        finding = _finding(application, alpha, first)
-        notes = [*notes, f"Runs below n = {first} are left out: lower-order terms rule there."]
+    finding, notes = _finding(application, alpha, loaded), application.notes
     runs = sum(sample.runs for sample in application.samples)
     violated = finding.verdict == Verdict.VIOLATED and finding.where
     return ClaimResult(
@@ -121,13 +114,12 @@ def _result(application: Application, alpha: float, several: bool) -> ClaimResul
     )
 
 
-def _finding(application: Application, alpha: float, first: Any) -> Finding:
+def _finding(application: Application, alpha: float, loaded: Loaded) -> Finding:
     claim = application.claim
-    kept = [i for i, point in enumerate(application.points) if point["n"] >= first]
-    points, samples = [application.points[i] for i in kept], [application.samples[i] for i in kept]
-    if not points:
-        return Finding(Verdict.INCONCLUSIVE, Evidence.SAMPLED, "Larger sizes would settle it.")
-    bench = recorded.Recorded.of(application.subject.time, points, samples)
+    settings = [loaded.values(cell) for cell in application.group.cells]
+    constants = recognition.shared_parameters(settings)
+    time = application.subject.time
+    bench = recorded.Recorded.of(time, application.points, application.samples, constants)
     share = alpha / len(claim.statements)
     findings = [recorded.judge(s, bench, share, claim.fit) for s in claim.statements]
     whole = combined(findings)

@@ -1,11 +1,13 @@
 """What the names in a user's data mean to the engine, and how its algorithms count."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from bounds.errors import UsageError
 from verify.engine import registry
 from verify.engine.setting import Pairing, Setting
 from verify.stats.censoring import Times
@@ -44,6 +46,17 @@ def setting_of(algorithm: Any, problem: Any, values: Mapping[str, Any]) -> Setti
     pairing = Pairing.of(algorithm, problem)
     known = {p.name: values[p.name] for p in pairing.parameters if p.name in values}
     return pairing.at(values["n"], known)
+
+
+def shared_parameters(settings: Sequence[Mapping[str, Any]]) -> list[Any]:
+    """The values that all `settings` give to anything named like an algorithm's parameter."""
+    parameters = {p.name: p for one in registry.algorithms().values() for p in one.parameters}
+    shared: list[Any] = []
+    for name in sorted(parameters.keys() & settings[0].keys()):
+        with suppress(UsageError):  # a column of that name may mean something else
+            values = {parameters[name].resolve(one.get(name), one["n"]) for one in settings}
+            shared += values if len(values) == 1 else ()
+    return shared
 
 
 def costs(algorithm: str) -> tuple[Any, Any] | None:

@@ -1,27 +1,26 @@
 """Statements judged on recorded runs, by the checks that judge claims on simulated ones."""
 
 import dataclasses
+import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
-import mpmath
 import numpy as np
 import sympy
 from scipy.special import ndtri
 
 from bounds.domains import Point, Sweep
-from bounds.evaluation import evaluate, substitute
-from bounds.printing import text
+from bounds.evaluation import substitute
 from bounds.statements import Exponential, Inequality, Limit, Order, Statement
-from bounds.symbols import T, n, symbol
+from bounds.symbols import T, symbol
 from bounds.terms import Mean, Term, Variance
 from verify.checks import exponential, inequality, limit, order
-from verify.checks.bench import Bench
+from verify.checks.bench import Bench, largest_constant
 from verify.checks.constants import Measurement
-from verify.checks.estimate import TAIL_ASSUMPTION, Estimate, propagate
-from verify.checks.finding import Finding, Path
+from verify.checks.estimate import Estimate, propagate
+from verify.checks.finding import Finding, Path, combined
 from verify.checks.laws import Observations
 from verify.fitting.loading import varying
 from verify.fitting.means import Means
@@ -39,13 +38,62 @@ class Recorded(Bench):
     time: sympy.Symbol = T
     points: Sequence[Point] = ()
     samples: Mapping[tuple[Any, ...], Times] = field(default_factory=dict)
+    parameters: Sequence[Any] = ()
+    """The values of the algorithm's parameters that all runs share."""
+
+    is_recorded: ClassVar[bool] = True
 
     @classmethod
     def of(
-        cls, time: sympy.Symbol, points: Sequence[Point], samples: Sequence[Times]
+        cls,
+        time: sympy.Symbol,
+        points: Sequence[Point],
+        samples: Sequence[Times],
+        parameters: Sequence[Any] = (),
     ) -> "Recorded":
         by_point = dict(zip(map(_key, points), samples, strict=True))
-        return cls((), 0, time=time, points=points, samples=by_point)
+        return cls((), 0, time=time, points=points, samples=by_point, parameters=parameters)
+
+    def scale(self, path: Path) -> float:
+        return largest_constant(self.parameters)
+
+    def means(self, path: Path) -> Means:
+        if (key := tuple(map(_key, path.points))) not in self.memory:
+            self.memory[key] = Means.of(path.points, [self.sample(p) for p in path.points])
+        means: Means = self.memory[key]
+        return means
+
+    def recorded(self, formula: Any, path: Path, alpha: float) -> list[Measurement]:
+        """Means have their noise and their unsolved runs treated as `fit` treats them."""
+        if formula.atoms(Term) != {Mean(self.time)}:
+            return [
+                Measurement(point, self.estimate(formula, point, alpha)) for point in path.points
+            ]
+        return [
+            Measurement(point, propagate(formula, point, {Mean(self.time): mean}))
+            for point, mean in zip(path.points, self._means(path, alpha), strict=True)
+        ]
+
+    def assumptions(self, formula: Any, path: Path) -> list[str]:
+        if formula.atoms(Term) != {Mean(self.time)} or self.means(path).having(Status.STALLED):
+            return []
+        return self.means(path).assumptions
+
+    def _means(self, path: Path, alpha: float) -> Iterator[Estimate]:
+        means = self.means(path)
+        stalled = bool(means.having(Status.STALLED))
+        noise = means.noise or Noise(np.zeros(len(means.points)), math.inf)
+        errors, limits = noise.in_logarithms().widened(alpha / 2), means.limits(alpha).tolist()
+        rows = zip(means.points, means.summaries, errors, limits, strict=True)
+        for point, summary, error, (low, high) in rows:
+            value, known = summary.mean, summary.is_known
+            if stalled and summary.censored:  # the assumption that completed it is false
+                value, known = float(np.mean(np.concatenate(self.sample(point)))), False
+            if not known:
+                error = max(error, summary.error / value if value else 0.0)
+                low, high = value * math.exp(error * ndtri(alpha / 2)), math.inf
+            ends, band = (low, high), (value, value if known else math.inf)
+            yield Estimate(value, ends, ends, band, error * value, summary.runs, summary.censored)
 
     def sample(self, point: Point) -> Times:
         return self.samples[_key(point)]
@@ -90,14 +138,13 @@ def judge(statement: Statement, bench: Recorded, alpha: float, model: Any = None
     fewest = min(bench.sample(point).runs for path in paths for point in path.points)
     if not of_mean and fewest < FEWEST_RUNS:
         return _open(f"This statement needs {FEWEST_RUNS} runs at each size, not {fewest}.")
+    if of_mean and any(m.noise is None and m.known.all() for m in map(bench.means, paths)):
+        return _open("One run at each of so few sizes tells nothing of the noise.")
     match statement:
         case Limit():
             found = limit.judge(statement, paths, bench, alpha)
         case Exponential():
             found = exponential.judge(statement, paths, bench, alpha)
-        case Order() if of_mean:
-            parts = [_on_path(statement, path, bench, alpha / len(paths), model) for path in paths]
-            found = order.combined(parts)
         case _:
             found = order.judge(statement, paths, bench, alpha, model)
     if unused := len(bench.points) - len({_key(p) for path in paths for p in path.points}):
@@ -133,86 +180,22 @@ def _along(axis: str, lines: Iterable[list[Point]]) -> list[Path]:
         kept.sort(key=lambda point: point[axis], reverse=falls)
         if len(kept) >= growth.MIN_SIZES:
             moving: dict[str, Any] = {k: "as in the data" for k in varying(kept) if k != axis}
-            paths.append(Path(Sweep(symbol(axis), values=[p[axis] for p in kept], **moving), kept))
+            sweep = Sweep(symbol(axis), values=[p[axis] for p in kept], **moving)
+            paths.append(Path(sweep, kept, _formulas(kept, axis)))
     return paths
 
 
-def _on_path(statement: Order, path: Path, bench: Recorded, alpha: float, model: Any) -> Finding:
-    """An order of the mean, with the noise and the censoring treated as `fit` treats them."""
-    means = Means.of(path.points, [bench.sample(point) for point in path.points])
-    if means.noise is None and means.known.all():
-        return _open("One run at each of so few sizes tells nothing of the noise.")
-    found = measured(statement, means, bench, alpha)
-    finding = _with_any_constants(statement, path, found, alpha)
-    completion = [] if means.having(Status.STALLED) else means.assumptions
-    assumed = (*finding.assumptions, TAIL_ASSUMPTION, *completion)
-    finding = dataclasses.replace(finding, assumptions=assumed)
-    return order.with_fit(finding, statement, found, model)
-
-
-def measured(statement: Order, means: Means, bench: Recorded, alpha: float) -> list[Measurement]:
-    stalled = bool(means.having(Status.STALLED))
-    noise = means.noise or Noise(np.zeros(len(means.points)), math.inf)
-    errors, found = noise.in_logarithms().widened(alpha / 2), []
-    rows = zip(means.points, means.summaries, errors, means.limits(alpha).tolist(), strict=True)
-    for point, summary, error, (low, high) in rows:
-        value, known = summary.mean, summary.is_known
-        if stalled and summary.censored:  # the assumption that completed it is false
-            value, known = float(np.mean(np.concatenate(bench.sample(point)))), False
-        if not known:
-            error = max(error, summary.error / value if value else 0.0)
-            low, high = value * math.exp(error * ndtri(alpha / 2)), math.inf
-        limits, band = (low, high), (value, value if known else math.inf)
-        mean = Estimate(value, limits, limits, band, error * value, summary.runs, summary.censored)
-        estimate = propagate(statement.measured, point, {statement.quantity: mean})
-        found.append(Measurement(point, estimate))
+def _formulas(points: Sequence[Point], axis: str) -> dict[str, Any]:
+    """For the columns that are constant along `axis`, or a constant times a small power of it."""
+    found = {}
+    for name, power in itertools.product(points[0].keys() - {axis}, (2, -2, 1, -1, 0)):
+        if len(factors := {point[name] / point[axis] ** power for point in points}) == 1:
+            found[name] = factors.pop() * symbol(axis) ** power
     return found
 
 
-def _with_any_constants(
-    statement: Order, path: Path, found: Sequence[Measurement], alpha: float
-) -> Finding:
-    """Each term of n^2 + n/rho has its own constant, so the sum may drift against the data."""
-    finding = _judged(statement, path, found, alpha)
-    whole = sympy.expand_mul(statement.growth)
-    if finding.verdict != Verdict.VIOLATED or not whole.is_Add or whole.free_symbols <= {n}:
-        return finding
-    for term in whole.args:
-        if all(evaluate(term, point) > 0 for point in path.points):
-            alone = _judged(dataclasses.replace(statement, growth=term), path, found, alpha)
-            if alone.verdict == Verdict.CONSISTENT and statement.relation == "O":
-                return dataclasses.replace(alone, series=finding.series)
-            if alone.verdict != Verdict.VIOLATED or _drift(alone) != _drift(finding):
-                summary = (
-                    f"For {path.span}, the data drift from {text(statement.growth)}, but unequal "
-                    "constants on its terms may explain that. Fit them, or go where one dominates."
-                )
-                return dataclasses.replace(finding, verdict=Verdict.INCONCLUSIVE, summary=summary)
-    return finding
-
-
-def _drift(finding: Finding) -> bool:
-    """Whether the ratio of data to bound rises."""
-    first, *_, last = (mpmath.mpf(r.measured) / mpmath.mpf(r.bound) for r in finding.series[0].rows)
-    return bool(last > first)
-
-
-def _judged(statement: Order, path: Path, found: Sequence[Measurement], alpha: float) -> Finding:
-    """Sizes with only a lower bound can hide a violation that the others show."""
-    known = [one for one in found if one.estimate.band[1] < math.inf]
-    # The normal limit is approximate for skewed runs, so it gets only half the error rate.
-    if len(known) == len(found) or len(known) < growth.MIN_SIZES:
-        return order.judge_measured(statement, path, found, alpha / 2, sharpen=True)
-    finding = order.judge_measured(statement, path, found, alpha / 4, sharpen=True)
-    shorter = Path(path.sweep, [one.known for one in known])
-    part = order.judge_measured(statement, shorter, known, alpha / 4, sharpen=True)
-    if part.verdict == Verdict.VIOLATED != finding.verdict:
-        return dataclasses.replace(part, series=finding.series)
-    return finding
-
-
 def _over_settings(findings: list[Finding]) -> Finding:
-    whole = order.combined(findings)
+    whole = combined(findings)
     deciding = [finding for finding in findings if finding.verdict == whole.verdict]
     summary = deciding[-1].summary
     if len(findings) > 1:

@@ -53,6 +53,9 @@ class FirstSuccess(HittingTime):
     def tails(self, times: Sequence[int]) -> list[tuple[mpmath.mpf, mpmath.mpf]]:
         return [self._tail(int(time)) for time in times]
 
+    def work(self, time: int | None = None) -> float:
+        return float(self._log_totals.size)
+
     @property
     def variance(self) -> NoReturn:
         raise NoChain("this model gives means and probabilities, but no variance")

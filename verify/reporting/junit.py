@@ -12,7 +12,7 @@ _COUNTED = {"failure": "failures", "error": "errors", "skipped": "skipped"}
 def junit(results: Results) -> str:
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name="evobounds", tests=str(len(results)))
-    nothing_ran = all(result.verdict == Verdict.OUT_OF_REACH for result in results)
+    nothing_ran = not any(r.verdict.passes or wording.needs_attention(r) for r in results)
     for result in results:
         case = SubElement(suite, "testcase", classname="evobounds", name=result.id)
         if tag := _tag(result, nothing_ran):
@@ -34,4 +34,4 @@ def _tag(result: ClaimResult, nothing_ran: bool) -> str:
         return "failure"
     if wording.needs_attention(result) or nothing_ran:
         return "error"
-    return "skipped" * (result.verdict == Verdict.OUT_OF_REACH)
+    return "" if result.verdict.passes else "skipped"

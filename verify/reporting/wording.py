@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import mpmath
 
 from verify.numbers import shown
+from verify.ranges import ranges
 from verify.reporting import digits
 from verify.reporting.escaping import one_line
 from verify.reporting.typesetting import pretty
@@ -20,7 +21,8 @@ MEANINGS = {
     "and had the power to disagree.",
     Verdict.VIOLATED: "There is a counterexample or a significant conflict; "
     "for an asymptotic statement, on the range tried.",
-    Verdict.INCONCLUSIVE: "There is too little evidence.",
+    Verdict.INCONCLUSIVE: "There is too little evidence. Where a claim declares that data cannot "
+    "settle it, that fails no command.",
     Verdict.ERRATUM: "The statement is false as printed, and its correction passes.",
     Verdict.OUT_OF_REACH: "The preconditions hold at no size that can be computed.",
 }
@@ -31,7 +33,6 @@ _ADEQUACY = {
     False: "The model does not fit the data, so its constants are rough.",
     None: "There are too few sizes to test the model.",
 }
-_LISTED_VALUES = 5
 
 
 def provenance(results: Results) -> str:
@@ -41,7 +42,7 @@ def provenance(results: Results) -> str:
 
 
 def needs_attention(result: ClaimResult) -> bool:
-    return result.verdict in (Verdict.VIOLATED, Verdict.INCONCLUSIVE) or result.control_missed
+    return result.verdict == Verdict.VIOLATED or result.lacks_evidence
 
 
 def control_status(result: ClaimResult) -> str:
@@ -69,12 +70,13 @@ def facts(result: ClaimResult) -> dict[str, list[str]]:
         "About": result.about,
         "Given": [", ".join(map(pretty, result.given))],
         "Erratum": [result.erratum],
-        "Counterexample": [_tried([result.counterexample or {}])],
-        "Tried": [_tried(settings + result.settings)],
+        "Counterexample": [one_line(ranges([result.counterexample or {}]))],
+        "Tried": [one_line(ranges(settings + result.settings))],
         "Ratio": _ratios(result.series),
         "Assumes": result.assumptions,
         "Note": [result.note],
         "Untested": [result.untested],
+        "Undecided": [result.undecided],
     }
     return {name: list(filter(None, lines)) for name, lines in found.items() if any(lines)}
 
@@ -84,7 +86,7 @@ def control_account(result: ClaimResult) -> str:
     if (control := result.control) is None:
         return ""
     parts = [f"Not caught: it came out {control.verdict}." if result.control_missed else "Caught."]
-    parts.append(control.note)
+    parts += [control.note, control.distance]
     if control.about != result.about:
         parts.append(f"About {'; '.join(control.about)}.")
     if control.given != result.given:
@@ -117,30 +119,6 @@ def about_intervals(fits: Sequence[FittedModel]) -> str:
 def _setting(series: Series, row: Row) -> dict[str, str]:
     is_chosen = series.kind in (SeriesKind.CURVES, SeriesKind.FIT)
     return row.parameters or ({series.x_label: shown(row.x)} if is_chosen else {})
-
-
-def _tried(settings: Sequence[dict[str, str]]) -> str:
-    values: dict[str, dict[str, None]] = {}
-    for setting in settings:
-        for name, value in setting.items():
-            values.setdefault(name, {})[value] = None
-    return "; ".join(f"{name} = {_span(list(seen))}" for name, seen in values.items())
-
-
-def _span(values: list[str]) -> str:
-    try:
-        values, ordered = sorted(values, key=lambda value: mpmath.mpf(_bare(value))), True
-    except (ValueError, ZeroDivisionError):
-        ordered = False
-    short = [one_line(value, 40) for value in values]
-    if len(short) <= _LISTED_VALUES:
-        return ", ".join(short)
-    span = f"{short[0]} to {short[-1]}" if ordered else ", ".join([*short[:_LISTED_VALUES], "..."])
-    return f"{span} ({len(short)} values)"
-
-
-def _bare(number: str) -> str:
-    return number[:400].replace(",", "")
 
 
 def _ratios(series: Sequence[Series]) -> list[str]:

@@ -1,138 +1,225 @@
-"""Whether the ratio of a quantity to its claimed order stays bounded.
+"""Whether a ratio stays bounded or rises without bound, from where its slope is heading.
 
-The logarithm of the ratio is regressed on log log n, so that a missing factor log n shows as a
-slope of 1. Lower-order terms give a true order some slope too. The test allows the most that they
-can give under ASSUMPTION, and leaves out the smallest sizes, where they could pass for anything.
+The slope is that of the ratio's logarithm against log log n. It tends to 0 if the ratio has a
+limit, to 1 if a factor log n is missing, and grows for a power. Lower-order terms give it any
+value at first, but their part fades. So each test compares the two halves of a last window.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
 from verify.stats.intervals import Floats
 
-LOWER_ORDER_SHARE = 0.5
-ASSUMPTION = (
-    "Lower-order terms total at most half the leading term at the smallest size, and fall behind "
-    "it like a power of the size or of its logarithm."
-)
 MIN_SIZES = 4
+ASSUMPTION = "The trend of the largest sizes goes on. Factors below a logarithm are not resolved."
 
-_WARM_UP = 0.3
-"""The share of the range, on a logarithmic axis, that the regression leaves out."""
-_AMPLE = 7.0
-"""Standard errors between the order and its rival that leave nothing to gain."""
-_SLACK = 1.001
-"""For powers that fall between those of the grid."""
+FAR = 4096
+"""Below this size, real runtimes have been seen to lose a whole factor log n and win it back."""
+OUTGROWN = 32
+"""A parameter's terms have faded once the size is this many times the parameter."""
+
+_NEAR = 256
+_LEVEL = 0.12
+_PLAIN_CONSTANT = 4
+"""Parameters up to this give no larger lower-order terms than every runtime has."""
+_SPANS = 16, 64, 256, 1024
+"""Of the windows, as the ratio of their last size to their first."""
+_PASSING_SCORE = 2.5
+_CLEAR_SCORE = 2.5
+_AHEAD = 2
+"""A slope that moves is taken to move this many times as far again."""
+_SLOWEST_POWER = 1 / 4
+"""A lower-order term falls behind like 1/log n, or like this power of n, or faster."""
+
+
+class Answer(Enum):
+    YES = "yes"
+    NO = "no"
+    NOISY = "noisy"
+    """More runs at the same sizes could make it a yes."""
 
 
 @dataclass(frozen=True)
-class Trend:
-    """Slopes of the ratio's logarithm against log log n."""
+class Standard:
+    """What a test must allow for, and how sure it must be."""
 
-    low: float
-    high: float
-    """Confidence limits on the true slope."""
-    most_rise: float
-    most_fall: float
-    """What lower-order terms can explain."""
-    rival: float
-    """The slope of the smallest wrong factor that must be seen."""
+    scale: float = 1.0
+    """The largest constant among the algorithm's parameters and their reciprocals."""
+    suspected: float = 1.0
+    """Such a constant as the data suggest, or `scale` if that is more. It only adds caution."""
+    alpha: float | None = None
+    """The chance of a wrong yes from noise, where a yes convicts. None where it lets pass."""
 
     @property
-    def rises(self) -> bool:
-        return self.low > self.most_rise
+    def score(self) -> float:
+        if self.alpha is None:
+            return _PASSING_SCORE
+        return -float(ndtri(self.alpha / (len(_SPANS) + 2)))
 
-    @property
-    def falls(self) -> bool:
-        return self.high < -self.most_fall
-
-    @property
-    def is_ambiguous(self) -> bool:
-        """Whether the slope fits the order and a rival alike: only a wider range can help."""
-        zones = (
-            (self.rival - self.most_fall, self.most_rise),
-            (-self.most_fall, self.most_rise - self.rival),
-        )
-        return any(first <= self.low and self.high <= last for first, last in zones)
-
-    @property
-    def excludes_faster_rival(self) -> bool:
-        return self.high < self.rival - self.most_fall
-
-    @property
-    def excludes_slower_rival(self) -> bool:
-        return self.low > self.most_rise - self.rival
+    def transient(self, size: float) -> float:
+        """The slope that a term such as mu n log n beside n^2 can still give at this size."""
+        if size >= OUTGROWN * self.suspected or self.suspected <= _PLAIN_CONSTANT:
+            return 0.0
+        share = 6 * self.suspected / size
+        return math.log(size) * min(share, 1) if share <= 1.5 else math.inf
 
 
-def trend(
-    sizes: Floats,
-    floors: Floats,
-    ceilings: Floats,
-    errors: Floats,
-    rival: Floats,
-    alpha: float,
-    sharpen: bool = False,
-) -> Trend:
-    """The trend of log ratios at rising `sizes` of 2 or more; each limit errs with chance `alpha`.
+def _missing_log(size: float, scale: float) -> float:
+    """The least slope that a missing factor log n gives at this size.
 
-    Up to noise with the standard `errors`, each log ratio lies between its floor and its ceiling,
-    which differ where runs were censored. `rival` holds the logarithms of the wrong factor.
-    `sharpen` is for data that cannot be added to: where their noise is too large for the usual
-    slope, it takes the one that best tells the order from the rival.
+    It may stand beside a constant: the (mu+1) EA needs about n (e log n + mu) on OneMax.
     """
-    shares = LOWER_ORDER_SHARE * decays(sizes, 60)
-
-    def allowances(weights: Floats) -> tuple[float, float]:
-        rise, fall = np.max(np.log1p(-shares) @ weights), np.max(-np.log1p(shares) @ weights)
-        return float(rise) * _SLACK, float(fall) * _SLACK
-
-    def noise(weights: Floats) -> float:
-        used = np.abs(weights) > 1e-12
-        return math.hypot(*(weights[used] * errors[used]))
-
-    def separation(weights: Floats) -> float:
-        return (float(weights @ rival) - sum(allowances(weights))) / noise(weights)
-
-    loglogs = np.log(np.log(sizes))
-    weights = _slope(sizes, loglogs, _WARM_UP)
-    if (
-        sharpen
-        and (errors > 0).all()
-        and np.isfinite(errors).all()
-        and separation(weights) < _AMPLE
-    ):
-        # The choice looks at sizes and errors only, never at the ratios.
-        axes = loglogs, np.log(sizes), np.log(sizes) ** 2
-        others = [_slope(sizes, x, share, errors) for x in axes for share in (0, 0.1, 0.2, 0.3)]
-        sharpest = max((other / (other @ loglogs) for other in others), key=separation)
-        weights = sharpest if separation(sharpest) > max(separation(weights), 0) else weights
-    used = np.abs(weights) > 1e-12
-    margin = -ndtri(alpha) * noise(weights)
-    with np.errstate(invalid="ignore"):
-        low = weights[used] @ np.where(weights > 0, floors, ceilings)[used] - margin
-        high = weights[used] @ np.where(weights > 0, ceilings, floors)[used] + margin
-    return Trend(
-        float(low) if np.isfinite(low) else -math.inf,
-        float(high) if np.isfinite(high) else math.inf,
-        *allowances(weights),
-        rival=float(weights @ rival),
-    )
+    return math.log(size) / (math.log(size) + 1 + scale / 2)
 
 
-def decays(sizes: Floats, count: int) -> Floats:
-    """The ways in which lower-order terms fall behind, from 1 at the first size: one row each."""
-    powers, logs = np.geomspace(0.05, 8, count)[:, None], np.log(sizes)
-    return np.concatenate([(sizes[0] / sizes) ** powers, (logs[0] / logs) ** powers])
+@dataclass(frozen=True)
+class Curve:
+    """Logarithms of a positive quantity at rising sizes of 2 or more.
+
+    Up to noise with the standard `errors`, each lies between its floor and its ceiling.
+    """
+
+    sizes: Floats
+    floors: Floats
+    ceilings: Floats
+    errors: Floats
+
+    def over(self, logs: Floats) -> "Curve":
+        """Its ratio to the formula with these logarithms."""
+        return replace(self, floors=self.floors - logs, ceilings=self.ceilings - logs)
+
+    def limits(self, weights: Floats, score: float) -> tuple[float, float]:
+        """On a weighted sum of the logarithms, `score` standard errors wide on each side."""
+        margin = score * math.hypot(*(weights * self.errors))
+        low = weights @ np.where(weights > 0, self.floors, self.ceilings) - margin
+        high = weights @ np.where(weights > 0, self.ceilings, self.floors) + margin
+        return float(low), float(high)
+
+    @cached_property
+    def windows(self) -> list["Window"]:
+        """From the narrowest, which is furthest out, to the widest, which is the least noisy."""
+        return [Window(self, *places) for places in dict.fromkeys(_places(np.log(self.sizes)))]
 
 
-def _slope(sizes: Floats, axis: Floats, warm_up: float, errors: Floats | None = None) -> Floats:
-    """A slope is linear in the data, so its weights carry censoring and noise through exactly."""
-    logs = np.log(sizes)
-    first = min(int(np.sum(logs < logs[0] + warm_up * (logs[-1] - logs[0]) - 1e-9)), len(logs) - 3)
-    precision = np.ones(len(logs)) if errors is None else errors**-2.0
-    precision[:first] = 0
-    centred = axis - precision @ axis / precision.sum()
-    return np.asarray(precision * centred / (precision @ centred**2))
+@dataclass(frozen=True)
+class Window:
+    """The sizes from `first` on, in two halves that share `middle`."""
+
+    curve: Curve
+    first: int
+    middle: int
+
+    @cached_property
+    def slopes(self) -> tuple[Floats, Floats]:
+        """The weights that give the slope of each half."""
+        return self._weights(np.log(np.log(self.curve.sizes)))
+
+    def slope(self, score: float) -> tuple[float, float]:
+        return self.curve.limits(self.slopes[1], score)
+
+    def heading(self, score: float, ahead: float = _AHEAD) -> tuple[float, float]:
+        earlier, later = self.slopes
+        return self.curve.limits(later + ahead * (later - earlier), score)
+
+    def lasting_slope(self, score: float) -> tuple[float, float]:
+        """What is left of the slope if it fades as slowly as a transient's can, like 1/log n."""
+        earlier, later = self.slopes
+        loglogs = np.log(np.log(self.curve.sizes))
+        return self.heading(score, 2 / float((later - earlier) @ loglogs**2))
+
+    def lasting_gain(self, score: float) -> tuple[float, float]:
+        """Positive if the ratio's gain for each doubling fades more slowly than any transient's."""
+        curve, logs = self.curve, np.log(self.curve.sizes)
+        first, last = logs[self.first], logs[-1]
+        kept = max(first / last, math.exp(-_SLOWEST_POWER * (last - first) / 2))
+        earlier, later = self._weights(logs)
+        top = curve.ceilings[self.first :].max()
+        floors, ceilings = (np.exp(np.minimum(e - top, 0)) for e in (curve.floors, curve.ceilings))
+        plain = Curve(curve.sizes, floors, ceilings, curve.errors * ceilings)
+        return plain.limits(later - kept * earlier, score)
+
+    def _weights(self, axis: Floats) -> tuple[Floats, Floats]:
+        halves = []
+        for half in (slice(self.first, self.middle + 1), slice(self.middle, None)):
+            precision = np.zeros(len(axis))
+            precision[half] = 1 / (self.curve.errors[half] ** 2 + 1e-4)
+            centred = axis - precision @ axis / precision.sum()
+            halves.append(precision * centred / (precision @ centred**2))
+        return halves[0], halves[1]
+
+
+def rises(ratio: Curve, standard: Standard) -> Answer:
+    """Whether the ratio grows at least like a logarithm, and its growth is not fading."""
+    size, score = float(ratio.sizes[-1]), standard.score
+    least = 0.8 * _missing_log(size, standard.scale)
+    if standard.alpha is None:
+        least = max(least, 0.15)
+    else:
+        # A high mutation rate keeps the slope of a true order near 0.65 over a hundredfold range.
+        least = 1.5 if size < _NEAR else 0.75 if standard.scale < 20 else 0.4
+    return _rises_by(ratio, least + standard.transient(size), score)
+
+
+def lasts(ratio: Curve, standard: Standard) -> Answer:
+    """For a distance times log n: whether the distance itself fails to shrink."""
+    return _rises_by(ratio, 0.7 + standard.transient(float(ratio.sizes[-1])), standard.score)
+
+
+def _rises_by(ratio: Curve, least: float, score: float) -> Answer:
+    def on(window: Window) -> Answer:
+        lasts = window.lasting_gain(score)[0] > 0 or window.heading(score)[0] > least
+        if window.slope(score)[0] > least and lasts and window.heading(1)[0] > least / 2:
+            return Answer.YES
+        fades = (
+            window.lasting_gain(_CLEAR_SCORE)[1] < 0 or window.heading(_CLEAR_SCORE)[1] < least / 2
+        )
+        return Answer.NO if fades or window.slope(_CLEAR_SCORE)[1] <= least else Answer.NOISY
+
+    return _narrowest(ratio, on)
+
+
+def stays(ratio: Curve, standard: Standard) -> Answer:
+    """Whether the ratio grows by less than a logarithm would, and is not heading upward."""
+    size, score, convicts = float(ratio.sizes[-1]), standard.score, standard.alpha is not None
+    share = 0.45 if convicts else 0.6
+    usual = share * _missing_log(size, standard.suspected) - standard.transient(size)
+    # Below FAR, a conviction takes a ratio that is level throughout, or a wider gap.
+    is_near = convicts and size < FAR
+    most = min(usual, -1 - standard.transient(size)) if is_near else usual
+
+    def on(window: Window) -> Answer:
+        # A hidden term, or a factor such as sqrt(log n), has a small slope, but one that lasts.
+        if min(window.slope(3)[0], window.lasting_slope(3)[0]) > (0.002 if convicts else 0.05):
+            return Answer.NO
+        if window.slope(score)[1] < most and window.heading(0.5)[1] < most + 0.3:
+            return Answer.YES
+        halves = (ratio.limits(half, score) for half in window.slopes)
+        if is_near and all(low > -_LEVEL and high < min(_LEVEL, usual) for low, high in halves):
+            return Answer.YES
+        turns = window.heading(_CLEAR_SCORE)[0] >= most + 0.3
+        return Answer.NO if turns or window.slope(_CLEAR_SCORE)[0] >= most else Answer.NOISY
+
+    return _narrowest(ratio, on)
+
+
+def _narrowest(ratio: Curve, test: Callable[[Window], Answer]) -> Answer:
+    """A wider window is asked only where noise leaves the narrower ones open."""
+    answers = (test(window) for window in ratio.windows)
+    return next((answer for answer in answers if answer is not Answer.NOISY), Answer.NOISY)
+
+
+def _places(logs: Floats) -> Iterator[tuple[int, int]]:
+    """The first and the middle index of each window. They depend on the sizes alone."""
+    whole = logs[-1] - logs[0]
+    spans = [min(math.log(_SPANS[0]), 0.6 * whole), *map(math.log, _SPANS[1:])]
+    shapes = [(span, 1 / 2) for span in spans if span < whole] + [(whole, 1 / 2), (whole, 1 / 3)]
+    for span, share in shapes:
+        first = min(int(np.argmin(np.abs(logs[-1] - span - logs))), len(logs) - 3)
+        middle = int(np.argmin(np.abs(logs[first] + share * (logs[-1] - logs[first]) - logs)))
+        yield first, min(max(middle, first + 1), len(logs) - 2)

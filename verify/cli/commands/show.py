@@ -51,6 +51,7 @@ def _fields(claim: "Claim", values: dict[str, str]) -> dict[str, Any]:
         "erratum": claim.erratum,
         "note": claim.note,
         "untested": claim.untested,
+        "undecided": claim.undecided,
         "control": [line for line in (twin.text, twin.note) if line] if twin else [],
         "latex": claim.latex,
     }

@@ -1,0 +1,249 @@
+"""Measuring along a path until the verdict stands still, or the work runs out."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import mpmath
+
+from bounds.domains import Point
+from bounds.errors import UsageError
+from bounds.terms import Mean, Probability, Term
+from verify.checks.bench import Bench
+from verify.checks.constants import Measurement
+from verify.checks.estimate import Estimate
+from verify.checks.finding import Path
+from verify.results import Verdict
+from verify.stats.growth import FAR, MIN_SIZES, OUTGROWN
+
+LOOKS = 40
+"""The most verdicts that one path asks for. Each gets its share of the error rate."""
+
+_PASSING_SHARE = 1 / 300
+"""Of a claim's work, spent before a pass stands. A conviction takes ten times as much."""
+_FIRST_PRECISION = 0.02
+"""The relative standard error that sizes are sampled to, until noise hides the verdict."""
+_MORE_RUNS = 3
+_MOST_REFINEMENTS = 5
+_FEWEST_RUNS = 12
+_STEEP = 16
+"""Where a doubling would multiply the work by more than this, smaller steps are taken."""
+_STEPS = 2, 2**0.5, 2**0.25, 2**0.125
+_SMALLEST = 3
+
+
+class Opinion(NamedTuple):
+    verdict: Verdict
+    is_noisy: bool = False
+    """Whether more runs at the same sizes could decide it."""
+
+
+class Measured(NamedTuple):
+    """The sizes of a path that have a value, and perhaps one beyond them that has only a floor."""
+
+    path: Path
+    found: Sequence[Measurement]
+
+
+Judge = Callable[[Measured, bool], Opinion]
+"""The flag asks only which way the data point, by the standard of a pass."""
+
+
+def is_known(estimate: Estimate) -> bool:
+    """Whether cut-off runs, rare events or rounding leave the value open."""
+    low, high = estimate.band
+    return bool(low == high or (mpmath.isfinite(low) and mpmath.isfinite(high)))
+
+
+def follow(formula: Any, path: Path, bench: Bench, alpha: float, judge: Judge) -> Measured:
+    """Measurements of `formula`, from the declared sizes on to where a verdict stands."""
+    if len(path.points) < MIN_SIZES or path.sizes[0] < 2:
+        raise UsageError(f"an asymptotic statement needs {MIN_SIZES} sizes of 2 or more")
+    if (recorded := bench.recorded(formula, path, alpha)) is not None:
+        return Measured(path, recorded)
+    ladder = _Ladder(formula, path, bench, alpha)
+    ladder.begin()
+    for _ in range(LOOKS - 1):
+        opinion = judge(ladder.measured(), False)
+        if ladder.confirms(opinion.verdict, judge):
+            break
+        moves = [ladder.extend]
+        if opinion.is_noisy:
+            moves.insert(0 if ladder.prefers_runs() else 1, ladder.refine)
+        if not any(move() for move in moves):
+            break
+    bench.budget.spend(ladder.spent)
+    return ladder.measured()
+
+
+class _Ladder:
+    """The sizes of one path as they are measured."""
+
+    def __init__(self, formula: Any, path: Path, bench: Bench, alpha: float) -> None:
+        self.formula, self.path, self.bench, self.alpha = formula, path, bench, alpha
+        self.allowed, self.spent, self.refinements = bench.budget.share(), 0.0, 0
+        self.independent = bench.repeats_runs(path.points)
+        self.reach = path.reach if bench.counts_work else path.blind_reach
+        self.points: dict[float, Point] = {}
+        self.known: dict[float, Measurement] = {}
+        self.open: dict[float, tuple[Measurement, float]] = {}
+        """Sizes that gave no value, and the work that they were allowed."""
+        terms = formula.atoms(Term)
+        self.of_means = all(isinstance(t, Mean) and t.args[0].is_Symbol for t in terms)
+        self.of_events = any(isinstance(term, Probability) for term in terms)
+
+    @property
+    def left(self) -> float:
+        return self.allowed - self.spent
+
+    def measured(self, without: int = 0) -> Measured:
+        sizes = sorted(self.known)[: len(self.known) - without]
+        found = [self.known[size] for size in sizes]
+        if not without and (beyond := [s for s in self.open if s > max(sizes, default=0)]):
+            sizes.append(min(beyond))
+            found.append(self.open[sizes[-1]][0])
+        return Measured(self.path.through([self.points[size] for size in sizes]), found)
+
+    def begin(self) -> None:
+        """The declared sizes as far as they are affordable, and smaller ones if those are few."""
+        for size, point in zip(self.path.sizes, self.path.points, strict=True):
+            is_steep = self.path.is_default and self._is_steep(size)
+            least = 0 if self.path.is_default else self.left / 4
+            if is_steep or self._cost(size) > self.left or not self._add(size, point, least):
+                break
+        size = self.path.sizes[0]
+        is_cut = max(self.known, default=0) < self.path.sizes[-1] and self.bench.counts_work
+        while is_cut and len(self.known) <= MIN_SIZES and (size := size / 2**0.5) >= _SMALLEST:
+            self._add_near(size)
+
+    def confirms(self, verdict: Verdict, judge: Judge) -> bool:
+        """Whether enough was spent on `verdict`, and the sizes before the last foretold it."""
+        if verdict == Verdict.INCONCLUSIVE:
+            return False
+        convicts = verdict == Verdict.VIOLATED
+        if self.bench.counts_work:
+            needed = self.bench.budget.total * _PASSING_SHARE * (10 if convicts else 1)
+            is_far = self.spent >= needed or (not convicts and max(self.known) >= FAR)
+        else:
+            is_far = not convicts or max(self.known) >= 2 * self.path.declared_end
+        earlier = range(1, 3 if convicts else 2)
+        return is_far and all(judge(self.measured(i), True).verdict == verdict for i in earlier)
+
+    def extend(self) -> bool:
+        if not self.known:
+            return False
+        last = max(self.known)
+        is_steep = self._is_steep(2 * last) or any(last < size for size in self.open)
+        for step in _STEPS if is_steep else _STEPS[:2]:
+            size = min(last * step, self.reach)
+            is_too_steep = step != _STEPS[-1] and self._is_steep(size)
+            if size > last and not is_too_steep and self._add_near(size, last):
+                return True
+        return False
+
+    def prefers_runs(self) -> bool:
+        """Larger sizes come first while they are about as cheap as more runs."""
+        last = max(self.known, default=FAR)
+        is_far = last >= max(FAR, OUTGROWN * self.bench.scale(self.path))
+        return is_far or self._cost(2 * last) > 2 * self._refining_cost()
+
+    def refine(self) -> bool:
+        most = _MOST_REFINEMENTS if self.bench.counts_work else 3
+        if self.refinements == most or not 0 < self._refining_cost() <= self.left:
+            return False
+        self.refinements += 1
+        for size, old in sorted(self.known.items()):
+            if runs := old.estimate.runs:
+                allowance = 2 * _MORE_RUNS * old.estimate.work
+                new = self._measure(size, _MORE_RUNS * runs, allowance)
+                self.spent += max(new.estimate.work - old.estimate.work, 0)
+                if is_known(new.estimate):
+                    self.known[size] = new
+                else:  # the first runs missed a tail that these have met
+                    self.open[size] = new, math.inf
+                    self.known = {s: one for s, one in self.known.items() if s < size}
+                    break
+        return bool(self.known)
+
+    def _refining_cost(self) -> float:
+        sampled = (one.estimate for one in self.known.values() if one.estimate.runs)
+        return (_MORE_RUNS - 1) * sum(estimate.work for estimate in sampled)
+
+    def _add_near(self, wanted: float, above: float = 0) -> bool:
+        """Whether a new size near `wanted` was measured, even if it gave no value."""
+        if (found := self.path.point_near(wanted)) is None:
+            return False
+        size, point = found
+        allowance = self._allowance(size)
+        failed = (most for s, (_, most) in self.open.items() if s <= size and (above or s == size))
+        is_hopeless = any(allowance <= 4 * most for most in failed)
+        if size <= above or size in self.known or is_hopeless or self._cost(size) > self.left:
+            return False
+        with suppress(UsageError):  # past a limit of the problem, the model or the chain
+            self._add(size, point)
+            return True
+        if above:
+            self.reach = min(self.reach, (size * above) ** 0.5)
+        return False
+
+    def _add(self, size: float, point: Point, least: float = 0) -> bool:
+        self.points[size], allowance = point, max(self._allowance(size), least)
+        found = self._measure(size, self._runs(size), allowance)
+        estimate = found.estimate
+        self.spent += estimate.work
+        is_few = estimate.is_short and estimate.runs < _FEWEST_RUNS
+        if is_few or not is_known(estimate):
+            self.open[size] = found, allowance if estimate.is_short else math.inf
+            return False
+        self.known[size] = found
+        self.open = {s: one for s, one in self.open.items() if s > size}
+        return True
+
+    def _measure(self, size: float, runs: int | None, allowance: float) -> Measurement:
+        # The test of a trend takes the noise at different points to be independent.
+        bench = self.bench.fresh(("size", size)) if self.independent else self.bench
+        known = bench.facts(self.points[size])
+        bench = bench.sampling(runs, allowance)
+        return Measurement(known, bench.estimate(self.formula, known, self.alpha))
+
+    def _runs(self, size: float) -> int | None:
+        """Long runs often vary little, so the spread at the size before says how many it takes."""
+        first = self.bench.first_runs
+        most: int = first * _MORE_RUNS**self.refinements
+        before = [one.estimate for s, one in sorted(self.known.items()) if s < size][-2:]
+        sampled = [estimate for estimate in before if estimate.runs and estimate.value]
+        if not sampled or self.of_events or not all(estimate.error for estimate in sampled):
+            return most
+        spreads = [float(abs(e.error / e.value)) ** 2 * e.runs for e in sampled]
+        wanted = max(spreads) / _FIRST_PRECISION**2 * _MORE_RUNS**self.refinements
+        fewest = _FEWEST_RUNS if self.of_means else 4 * _FEWEST_RUNS
+        return min(most, max(fewest, math.ceil(min(wanted, most))))
+
+    def _allowance(self, size: float) -> float:
+        return min(self.left, max(8 * self._cost(size), self.bench.budget.total / 50))
+
+    def _cost(self, size: float) -> float:
+        """The work at `size`, if that of a run goes on growing like the same power."""
+        below = [s for s in sorted(self.known) if s < size]
+        if not below:
+            return 0.0
+        last = self.known[below[-1]].estimate
+        runs = (self._runs(size) or 1) if last.runs else 1
+        return self._each(below[-1]) * self._growth(below, size) * runs
+
+    def _each(self, size: float) -> float:
+        estimate = self.known[size].estimate
+        return max(estimate.work, 1) / max(estimate.runs, 1)
+
+    def _growth(self, below: Sequence[float], size: float) -> float:
+        power = 1.0
+        if len(below) > 1:
+            rise = math.log(self._each(below[-1]) / self._each(below[-2]))
+            power = max(power, rise / math.log(below[-1] / below[-2]))
+        return math.exp(min(power * math.log(size / below[-1]), 200))
+
+    def _is_steep(self, size: float) -> bool:
+        below = [s for s in sorted(self.known) if s < size]
+        is_dear = self._cost(size) > self.bench.budget.total * _PASSING_SHARE
+        return is_dear and self._growth(below, size) > _STEEP
