@@ -286,9 +286,11 @@ def censored(replications: int) -> Iterator[Line]:
 def _write_runs(file: Path, count: int) -> None:
     """In small pieces, because a child's peak memory starts from its parent's."""
     rng, runs = generator("rows"), count // 100
-    for piece, n in enumerate(np.repeat(WIDE.astype(int), 10)):
-        times = np.ceil(draw(rng, np.r_[np.e * n * np.log(n)], 0.2, "Gumbel", runs)[0]).astype(int)
-        names = {"algorithm": "one-plus-one-ea", "problem": "onemax", "n": n, "rate": 1 / n}
+    for piece, size in enumerate(np.repeat(WIDE.astype(int), 10)):
+        times = np.ceil(
+            draw(rng, np.r_[np.e * size * np.log(size)], 0.2, "Gumbel", runs)[0]
+        ).astype(int)
+        names = {"algorithm": "one-plus-one-ea", "problem": "onemax", "n": size, "rate": 1 / size}
         counts = {"run": np.arange(runs) + piece % 10 * runs, "evaluations": times}
         frame = pd.DataFrame({**names, **counts, "generations": times - 1, "solved": "true"})
         frame.to_csv(file, index=False, mode="a", header=not piece)

@@ -86,6 +86,7 @@ def set_velocity(
     node, after, before = U(particle * velocities.n + position), velocities.after, velocities.before
     velocity = max(-velocities.limit, min(velocity, velocities.limit))
     velocities.toward[node] = velocity
+    run.work += 1 + min(len(after) >> 16, 6)  # the rings of a large swarm miss the cache
     after[before[node]], before[after[node]] = after[node], before[node]
     if may_rest and velocity == velocities.limit:
         velocities.due[node] = RESTING
