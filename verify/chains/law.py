@@ -90,7 +90,7 @@ class HittingTime:
         """What its moments cost, or its tails at `time`, in units of a run's work."""
         chain = self._solved[0]
         moves = len(chain.destinations)
-        building = moves * (15 + moves / chain.size / (100 if chain.is_acyclic else 8))
+        building = moves * (12 + moves / chain.size / 4)
         if time is None:
             return building
         if self.absolute_error:

@@ -1,23 +1,31 @@
-"""The class of a bound along a path: the terms that dominate, and the usual classes around it."""
+"""The class of a bound along a path: the terms that dominate, and the usual classes around it.
 
-import bisect
+Two formulas are compared by how much they grow between two enormous sizes. sympy's limits would
+say the same, but on formulas as plain as binomial(n, 2) they can run for ever.
+"""
+
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+import mpmath
 import sympy
 
-from bounds.asymptotics import compare, order_of
-from bounds.errors import UsageError
 from bounds.evaluation import evaluate, number, substitute
 from bounds.symbols import n, names_in
 from verify.checks.finding import Path
 
-USUAL = sorted(
-    [(power, logs) for power in range(7) for logs in (0, 1)]
-    + [(0.5, 0), (1, 2), (1.5, 0), (2.5, 0)]
-)
+COMMON = [(power, logs) for power in range(7) for logs in (0, 1)]
 """The classes n^power log(n)^logs that most runtimes have, from the slowest."""
+_RARE = [(0.5, 0), (1, 2), (1.5, 0), (2.5, 0), *((power, 0) for power in range(7, 33))]
+USUAL = sorted([*COMMON, *_RARE])
+
+_DIGITS = 400
+_ENORMOUS, _LARGE = (2**40, 2**80), (300, 1000)
+"""The binary logarithms of the two sizes: the second pair is for formulas with n in an exponent."""
+_SAME = 0.05
+"""A ratio whose logarithm moves less than this between them counts as constant."""
+_POLYNOMIAL = (sympy.Add, sympy.Mul, sympy.Pow, sympy.log, sympy.Min, sympy.Max, sympy.Atom)
 
 
 @dataclass(frozen=True)
@@ -27,108 +35,111 @@ class Leading:
     formula: sympy.Expr
     slower: list[tuple[float, float]]
     faster: list[tuple[float, float]]
-    """The usual classes that it outgrows, and that outgrow it; none where sympy cannot tell."""
+    """The usual classes that it outgrows, and that outgrow it; none where that is unknown."""
 
 
 def leading_terms(growth: Any, path: Path) -> list[Leading]:
     """Several remain only where the path has no formula for one of their symbols."""
     whole = number(growth)
     terms = list(sympy.Add.make_args(sympy.expand_mul(whole)))
-    on_path = {term: _on_path(term, path) for term in terms}
-    kept: list[sympy.Expr] = []
-    for term in terms:
-        if not any(_compared(on_path[term], on_path[other]) == "o" for other in terms):
-            kept.append(term)
-    if len(kept) > 1 and not all(_is_positive(term, path) for term in kept):
+    on_path = {term: _on_path(term, path) for term in (*terms, whole)}
+    kept = [t for t in terms if all(_side(on_path[t], on_path[other]) != -1 for other in terms)]
+    if len(kept) > 1 and not all(evaluate(term, path.points[-1]) > 0 for term in kept):
         kept = [whole]  # they may cancel
-        on_path[whole] = _on_path(whole, path)
     found: list[Leading] = []
     for place, term in enumerate(kept):
-        if not any(_compared(on_path[term], on_path[other]) == "Theta" for other in kept[:place]):
-            found.append(Leading(_simplest(term, path), *_neighbours(on_path[term])))
+        if all(_side(on_path[term], on_path[other]) != 0 for other in kept[:place]):
+            sides = {one: _side(_usual(*one), on_path[term]) for one in USUAL}
+            slower, faster = ([one for one in USUAL if sides[one] == side] for side in (-1, 1))
+            found.append(Leading(_simplest(term, path), slower, faster))
     return found
 
 
 def _on_path(term: sympy.Expr, path: Path) -> sympy.Expr | None:
-    """`term` as a formula in the path's size, which is called n, and without its sign."""
+    """`term` as a formula in the path's size, which is called n."""
     formulas, swept = dict(path.formulas), path.sweep.symbol
     for _ in formulas:
         term = substitute(term, formulas) if names_in([term]) & formulas.keys() else term
     if names_in([term]) - {swept.name}:
         return None
-    term = substitute(term, {swept.name: n if path.sweep.size == swept else 1 / n})
-    # Rounding a growing number leaves its order alone, and sympy has no limits for it.
-    term = term.replace(lambda part: isinstance(part, sympy.floor | sympy.ceiling), _unrounded)
-    return -term if term.could_extract_minus_sign() and not term.is_Add else term
-
-
-def _unrounded(rounded: Any) -> Any:
-    return rounded.args[0] + 1 if isinstance(rounded, sympy.ceiling) else rounded.args[0]
+    return substitute(term, {swept.name: n if path.sweep.size == swept else 1 / n})
 
 
 def _simplest(term: sympy.Expr, path: Path) -> sympy.Expr:
-    """Without constants, and with sums inside it cut to what leads, as in log(n + 1000)."""
-    swept = path.sweep.symbol.name
+    """Symbols that move with the size stay, since they may be rounded as the runs' are."""
+    swept = path.sweep.symbol
     constants = {name: value for name, value in path.formulas.items() if not names_in([value])}
     plain = substitute(term, constants)
-    if names_in([plain]) <= {swept} and path.sweep.size == path.sweep.symbol:
-        if (reduced := _order(substitute(plain, {swept: n}))) is not None:
-            return reduced.xreplace({n: path.sweep.symbol})
-        return plain
-    moving = [s for s in term.free_symbols if s.name not in constants]
-    factor = term.as_independent(*moving, as_Add=False)[1]
-    return factor if _is_positive(factor, path) else term
+    if names_in([plain]) <= {swept.name}:
+        return _reduced(_on_path(plain, path)).xreplace({n: path.sweep.size})
+    factor = plain.as_independent(*plain.free_symbols, as_Add=False)[1]
+    return factor if evaluate(factor, path.points[-1]) > 0 else plain
 
 
-def _is_positive(term: sympy.Expr, path: Path) -> bool:
-    return bool(evaluate(term, path.points[-1]) > 0)
+def _reduced(term: Any) -> sympy.Expr:
+    """Without constants, and with each sum inside it cut to what leads, as in (n + 1000)^1.3."""
+    for one in USUAL:
+        if _side(_usual(*one), term) == 0:
+            return _usual(*one)
+    if term.is_Mul:
+        return sympy.Mul(*map(_reduced, term.args))
+    if term.is_Pow and term.exp.is_number:
+        return _reduced(term.base) ** term.exp
+    if isinstance(term, sympy.Add | sympy.Min | sympy.Max | sympy.floor | sympy.ceiling):
+        return next((_reduced(part) for part in term.args if _side(part, term) == 0), term)
+    return term
 
 
-def _neighbours(term: sympy.Expr | None) -> tuple[list[Any], list[Any]]:
-    if term is None or (reduced := _order(term)) is None:
-        return [], []
-    if (powers := _powers(reduced)) is not None:
-        return [one for one in USUAL if one < powers], [one for one in USUAL if one > powers]
-
-    def side(one: tuple[float, float]) -> int:
-        usual = n ** sympy.Rational(one[0]) * sympy.log(n) ** one[1]
-        return {"o": -1, "Theta": 0, "omega": 1}[_compared(usual, reduced)]
-
-    try:
-        place = bisect.bisect_left(USUAL, 0, key=side)
-    except KeyError:
-        return [], []
-    return USUAL[:place], USUAL[place:]
+@lru_cache
+def _usual(power: float, logs: float) -> sympy.Expr:
+    return n ** sympy.Rational(power) * sympy.log(n) ** logs
 
 
-def _powers(term: sympy.Expr) -> tuple[float, float] | None:
-    """Of n and of log n, if `term` is a constant times just these."""
-    powers = term.as_independent(n, as_Add=False)[1].as_powers_dict()
-    exponents = [number(powers.pop(base, 0)) for base in (n, sympy.log(n))]
-    if powers.keys() - {1} or not all(exponent.is_number for exponent in exponents):
+def _side(first: Any, second: Any) -> int | None:
+    """-1, 0 or 1 as `first` grows more slowly than `second`, alike or faster; None if unknown."""
+    if first is None or second is None:
         return None
-    return float(exponents[0]), float(exponents[1])
+    sizes = _ENORMOUS if _is_polynomial(first) and _is_polynomial(second) else _LARGE
+    if (left := _rise(first, sizes)) is None or (right := _rise(second, sizes)) is None:
+        return None
+    gap = mpmath.fsub(left, right, exact=True)
+    return 0 if abs(gap) < _SAME else 1 if gap > 0 else -1
 
 
 @lru_cache(maxsize=1024)
-def _order(term: sympy.Expr) -> sympy.Expr | None:
-    if _powers(term) is not None:
-        return term.as_independent(n, as_Add=False)[1]
-    try:
-        return order_of(term)
-    except UsageError:
-        return None
+def _is_polynomial(formula: Any) -> bool:
+    parts = list(sympy.preorder_traversal(formula))
+    is_plain = all(isinstance(part, _POLYNOMIAL) or part.is_number for part in parts)
+    return is_plain and all(part.exp.is_number for part in parts if part.is_Pow)
 
 
 @lru_cache(maxsize=4096)
-def _compared(first: sympy.Expr | None, second: sympy.Expr | None) -> str:
-    if first is None or second is None:
-        return "incomparable"
-    if first == second:
-        return "Theta"
-    if (left := _powers(first)) is not None and (right := _powers(second)) is not None:
-        return "o" if left < right else "omega" if left > right else "Theta"
+def _rise(formula: Any, sizes: tuple[int, int]) -> Any:
+    """Of the logarithm of its absolute value. None where it has none, or one too large to hold."""
     try:
-        return compare(first, second)
-    except UsageError:
-        return "incomparable"
+        with mpmath.workdps(_DIGITS):
+            first, last = (abs(_value(formula, mpmath.ldexp(1, size))) for size in sizes)
+            rise = mpmath.log(last) - mpmath.log(first)
+    except (ArithmeticError, ValueError, TypeError):
+        return None
+    return rise if mpmath.isfinite(rise) else None
+
+
+def _value(formula: Any, size: Any) -> Any:
+    if formula.is_Symbol:
+        return size
+    if formula.is_number:
+        return mpmath.mpmathify(formula.evalf(_DIGITS))
+    parts = [_value(part, size) for part in formula.args]
+    if formula.is_Add or formula.is_Mul:
+        return (mpmath.fsum if formula.is_Add else mpmath.fprod)(parts)
+    if isinstance(formula, sympy.log | sympy.Min | sympy.Max):
+        return {sympy.log: mpmath.log, sympy.Min: min, sympy.Max: max}[formula.func](*parts)
+    # A tower such as 2^(2^n) would not fit in memory.
+    if any(mpmath.mag(part) > 4 * _LARGE[-1] for part in parts[formula.is_Pow :]):
+        raise OverflowError
+    names = {"Pow": "power", "ceiling": "ceil", "Abs": "fabs"}
+    name = names.get(formula.func.__name__, formula.func.__name__)
+    if not callable(function := getattr(mpmath, name, None)):
+        raise TypeError(name)
+    return function(*parts)

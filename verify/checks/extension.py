@@ -110,7 +110,10 @@ class _Ladder:
         for size, point in zip(self.path.sizes, self.path.points, strict=True):
             is_steep = self.path.is_default and self._is_steep(size)
             least = 0 if self.path.is_default else self.left / 4
-            if is_steep or self._cost(size) > self.left or not self._add(size, point, least):
+            if is_steep or self._cost(size) > self.left or self.left <= 0:
+                break
+            # The first sizes may have no value, where runs are often trapped for instance.
+            if not self._add(size, point, least) and (self.known or self.path.is_default):
                 break
         size = self.path.sizes[0]
         is_cut = max(self.known, default=0) < self.path.sizes[-1] and self.bench.counts_work

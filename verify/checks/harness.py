@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -224,7 +225,7 @@ class _Trial:
         ]
 
     def _judge(self, drawn: Point, bench: Bench, alpha: float) -> list[Finding]:
-        paths = self.space.paths(drawn)
+        paths = [_from_first_runnable(path, bench) for path in self.space.paths(drawn)]
         points = [point for path in paths for point in path.points] or [drawn]
         if not all(_is_admissible(self.claim, p, bench, alpha / len(points)) for p in points):
             raise Inadmissible
@@ -320,6 +321,17 @@ class _Trial:
             fits=[fit for finding in findings for fit in finding.fits],
             settings=[written(f.where) for f in findings if f.where and not f.series],
         )
+
+
+def _from_first_runnable(path: Path, bench: Bench) -> Path:
+    """A rate of 20/n, say, needs more bits than a default path begins with."""
+    for doublings in range(8 if path.is_default else 0):
+        found = [path.point_near(size * 2**doublings) for size in path.sizes]
+        with suppress(UsageError):
+            if points := [point for _, point in filter(None, found)]:
+                bench.facts(points[0])
+                return path.through(points) if doublings else path
+    return path
 
 
 def _is_admissible(claim: Claim, point: Point, bench: Bench, alpha: float) -> bool:

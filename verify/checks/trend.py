@@ -19,7 +19,7 @@ from bounds.printing import text
 from bounds.statements import Order, Scale
 from bounds.symbols import X, n
 from verify.checks.bench import Bench
-from verify.checks.dominance import USUAL, Leading, leading_terms
+from verify.checks.dominance import COMMON, Leading, leading_terms
 from verify.checks.estimate import Estimate, propagate
 from verify.checks.extension import Measured, Opinion, is_known
 from verify.checks.finding import Path
@@ -151,10 +151,10 @@ class Trend:
         return np.array(found)
 
     def standard(self, curve: Curve, alpha: float | None) -> Standard:
-        is_plain = self.statement.scale is Scale.PLAIN and self.path.sweep.symbol.name == "n"
-        if self.knows_algorithm or not is_plain:
-            return Standard(self.scale, self.scale, alpha)
-        return Standard(self.scale, max(self.scale, _suspected_scale(curve)), alpha)
+        is_plain, suspected = self.statement.scale is Scale.PLAIN, self.scale
+        if is_plain and not self.knows_algorithm and self.path.sweep.symbol.name == "n":
+            suspected = max(suspected, _suspected_scale(curve))
+        return Standard(self.scale, suspected, alpha, is_exponent=not is_plain)
 
     def _below(self, term: Leading, relation: str, data: Evidence, alpha: float | None) -> Answer:
         sizes, logs = self._border(term, relation, data, passing=relation == "O")
@@ -175,7 +175,10 @@ class Trend:
     def _above(self, term: Leading, relation: str, data: Evidence, alpha: float | None) -> Answer:
         sizes, logs = self._border(term, relation, data, passing=relation == "Omega")
         if relation == "O" or self.path.sweep.resolution is None:
-            logs = max([logs, *_usual(term.slower, sizes)], key=_steepness(data.curve))
+            # A high power is a rival only if the data have followed it for a while.
+            highest = max(COMMON[-1][0], _earlier_power(data.curve) + 0.5)
+            rivals = _usual((one for one in term.slower if one[0] <= highest), sizes)
+            logs = max([logs, *rivals], key=_steepness(data.curve))
         curves = [data.curve]
         if data.floor is not None:  # a rise that a floor shows is there all the more
             further = data.floor_size, data.floor, data.floor, data.curve.errors[-1]
@@ -219,15 +222,20 @@ def _steepness(curve: Curve) -> Callable[[Floats], float]:
     return lambda logs: round(float(logs[last] - logs[first]), 9)
 
 
+def _earlier_power(curve: Curve) -> float:
+    """The power of the size that the earlier half of the last window grows like."""
+    ends = [curve.windows[0].first, curve.windows[0].middle]
+    return float(np.ptp(curve.floors[ends]) / np.ptp(np.log(curve.sizes[ends])))
+
+
 def _suspected_scale(curve: Curve) -> float:
     """A large constant before the class that the data follow may be a parameter, such as mu."""
     steepness = _steepness(curve)
-    classes = _usual(USUAL, curve.sizes)
-    own = steepness(curve.floors - 0.3 * np.log(np.log(curve.sizes)))
+    classes = _usual(COMMON, curve.sizes)
+    own = steepness(curve.floors + 0.3 * np.log(np.log(curve.sizes)))
     if own > steepness(classes[-1]):
         return 1.0
-    slack = 0.6 * steepness(np.log(np.log(curve.sizes)))
-    below = (logs for logs in classes if steepness(logs) <= own + slack)
+    below = (logs for logs in classes if steepness(logs) <= own)
     followed = max(below, key=steepness, default=classes[0])
     return math.exp(min(curve.floors[-1] - followed[-1] - math.log(4), math.log(_UNSEEN_SCALE)))
 

@@ -55,6 +55,8 @@ class Standard:
     """Such a constant as the data suggest, or `scale` if that is more. It only adds caution."""
     alpha: float | None = None
     """The chance of a wrong yes from noise, where a yes convicts. None where it lets pass."""
+    is_exponent: bool = False
+    """Whether the quantity is an exponent, where a polynomial factor is a lower-order term."""
 
     @property
     def score(self) -> float:
@@ -156,24 +158,28 @@ class Window:
 
 def rises(ratio: Curve, standard: Standard) -> Answer:
     """Whether the ratio grows at least like a logarithm, and its growth is not fading."""
-    size, score = float(ratio.sizes[-1]), standard.score
+    size = float(ratio.sizes[-1])
     least = 0.8 * _missing_log(size, standard.scale)
     if standard.alpha is None:
-        least = max(least, 0.15)
+        least = 0.25 if standard.is_exponent else max(least, 0.15)
     else:
         # A high mutation rate keeps the slope of a true order near 0.65 over a hundredfold range.
         least = 1.5 if size < _NEAR else 0.75 if standard.scale < 20 else 0.4
-    return _rises_by(ratio, least + standard.transient(size), score)
+    # A pass rests on the slope. Only a conviction must also be sure that it is not fading.
+    sure = 1.0 if standard.alpha is None else standard.score
+    return _rises_by(ratio, least + standard.transient(size), standard.score, sure)
 
 
 def lasts(ratio: Curve, standard: Standard) -> Answer:
     """For a distance times log n: whether the distance itself fails to shrink."""
-    return _rises_by(ratio, 0.7 + standard.transient(float(ratio.sizes[-1])), standard.score)
+    return _rises_by(ratio, 0.7 + standard.transient(float(ratio.sizes[-1])), standard.score, 1.0)
 
 
-def _rises_by(ratio: Curve, least: float, score: float) -> Answer:
+def _rises_by(ratio: Curve, least: float, score: float, sure: float) -> Answer:
+    """`score` standard errors guard the slope, and `sure` that it is not fading."""
+
     def on(window: Window) -> Answer:
-        lasts = window.lasting_gain(score)[0] > 0 or window.heading(score)[0] > least
+        lasts = window.lasting_gain(sure)[0] > 0 or window.heading(sure)[0] > least
         if window.slope(score)[0] > least and lasts and window.heading(1)[0] > least / 2:
             return Answer.YES
         fades = (
