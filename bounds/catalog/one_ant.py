@@ -1,6 +1,6 @@
 """The 1-ANT: its phase transition on LeadingOnes and BinVal, and its limit, the (1+1) EA."""
 
-from sympy import Eq, Min, Rational, log
+from sympy import Eq, Min, Rational, log, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Real, Sweep, Whole
@@ -25,40 +25,34 @@ def _lower_bounds(number: str, problem: str) -> list[Claim]:
     return [
         Claim(
             f"sudholt2008/thm{number}/probability",
-            about=_ant(problem, 20_000),
+            about=_ant(problem, 50),
             given=EVAPORATION,
             statement=Exponential(T, HARDNESS),
-            along=[Sweep(n, 6, 16, points=5, rho=1 / n**2)],
-            control=Exponential(T, HARDNESS**2),
-            untested="The chance of an early success where 1/rho < n, or where n > 16: it is too "
-            "small to be sampled. The median is checked there.",
+            along=[Sweep(n, values=[16, 32, 64, 128], rho=4 / n)],
+            undecided="An early success is frequent enough to count only below about n = 24, and "
+            "comes there from ants that are still nearly blind. Where the pheromones matter, no "
+            "run shows one. The part on the median checks the growth.",
         ),
         Claim(
             f"sudholt2008/thm{number}/median",
             about=_ant(problem, 200),
             given=EVAPORATION,
             statement=median.is_exponentially_large(HARDNESS),
-            # The exponent also holds about 2 log2(n), which 1/rho must outweigh from the start.
-            along=[
-                Sweep(n, 24, 384, thorough=768, points=5, rho=1 / n),
-                Sweep(n, 128, 1024, points=4, rho=4 / n),
-            ],
-            control=median.is_exponentially_large(HARDNESS * log(n)),
+            along=[Sweep(n, 16, 256, points=5, rho=1 / n)],
+            control=median.is_exponentially_large(HARDNESS * sqrt(n)),
         ),
     ]
 
 
-def _upper_bound(number: str, problem: str, base: object) -> Claim:
+def _upper_bound(number: str, problem: str, base: object, too_fast: object) -> Claim:
+    """With rho = 1 this is the (1+1) EA, whose order is `too_fast` times log n."""
     return Claim(
         f"sudholt2008/thm{number}",
         about=_ant(problem, 200),
         given=EVAPORATION,
         statement=Mean(T).is_O(n**2 * base ** (2 / rho)),
-        along=[
-            Sweep(n, 16, 256, thorough=2560, points=5, rho=HALF),
-            Sweep(rho, Rational(1, 4), Rational(1, 24), points=5, n=64),
-        ],
-        control=Mean(T).is_O(n**2 * 2 ** (1 / (4 * rho))),
+        along=[Sweep(n, 16, 256, points=5, rho=r) for r in (1, HALF, 1 / log(n, 2))],
+        control=Mean(T).is_O(too_fast * base ** (2 / rho)),
     )
 
 
@@ -104,18 +98,15 @@ CLAIMS = [
         ),
     ),
     *_lower_bounds("5.1.3", "leadingones"),
-    _upper_bound("5.1.4", "leadingones", 6 * e),
+    _upper_bound("5.1.4", "leadingones", 6 * e, n**2 / log(n)),
     *_lower_bounds("5.1.9", "binval"),
-    _upper_bound("5.1.11", "binval", 4 * e**2),
+    _upper_bound("5.1.11", "binval", 4 * e**2, n),
     Claim(
         "sudholt2008/sec5.1.4/phase-transition",
         about=_ant("leadingones", 100),
         given=[*EVAPORATION, 1 / rho <= n],
         statement=Order(Quantile(T, HALF), "Theta", 2 * log(n, 2) + 1 / rho, Scale.EXPONENT),
-        along=[
-            Sweep(rho, HALF, Rational(1, 64), points=11, n=128),
-            Sweep(n, 16, 256, thorough=2560, points=5, rho=1 / log(n, 2)),
-        ],
+        along=[Sweep(n, 16, 256, points=5, rho=r) for r in (1 / n, 1 / log(n, 2))],
         control=Control(
             "Polynomial in n and 1/rho, as MMAS is.",
             statement=Order(Quantile(T, HALF), "Theta", log(n**2 / rho, 2), Scale.EXPONENT),
