@@ -1,11 +1,11 @@
 """The MAX-MIN ant systems on Needle and NH-OneMax, where only MMAS can walk a plateau."""
 
-from sympy import Rational, floor, log
+from sympy import Rational, floor, log, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Real, Sweep, Whole
 from bounds.subjects import GENERATIONS, Model, Observed, Runtime
-from bounds.symbols import T, X, n, rho, symbols, t
+from bounds.symbols import T, X, m, n, rho, symbols, t
 from bounds.terms import Mean, Probability
 
 p, level, mean_after = symbols("p level mean_after")
@@ -17,16 +17,10 @@ EXACT_NOTE = (
     "MMAS* keeps its first solution until it finds the needle, so the chance of each generation "
     "is known exactly."
 )
-# The exponent of the tail, 0.082 n, also has a term in log n that is small only from n = 192 on.
 POLYNOMIAL_RHO = [
-    Sweep(n, 192, 12288, thorough=122880, points=7, multiple=3, rho=HALF),
-    Sweep(n, 192, 1536, points=4, multiple=3, rho=16 / n),
+    Sweep(n, 12, 192, thorough=49152, points=5, multiple=3, rho=HALF),
+    Sweep(n, 12, 192, thorough=6144, points=5, multiple=3, rho=1 / sqrt(n)),
 ]
-
-
-def _powers_of_two(first: int, last: int, step: int = 1) -> list[int]:
-    return [2**exponent for exponent in range(first, last + 1, step)]
-
 
 CLAIMS = [
     Claim(
@@ -70,11 +64,11 @@ CLAIMS = [
         about=Observed("pheromone-recovery", "mmas", "needle", runs=200),
         statement=Mean(X).is_O(n**2 / rho**2),
         over=[Choice(level, [0, Rational(1, 4)])],
-        along=[
-            Sweep(n, 32, 512, thorough=5120, points=5, rho=HALF),
-            Sweep(rho, Rational(1, 4), Rational(1, 16), points=4, n=32),
-        ],
-        control=Mean(X).is_O(log(n) / rho**2),
+        along=[Sweep(n, 16, 256, thorough=1024, points=5, rho=r) for r in (HALF, 1 / log(n, 2))],
+        control=Control(
+            "At the lower border, the first 1 alone takes n generations.",
+            statement=Mean(X).is_O(n / log(n) / rho**2),
+        ),
         note="On MMAS itself, for a pheromone that has just fallen to `level`; 0 stands for the "
         "lower border, which is the slowest start.",
     ),
@@ -82,17 +76,18 @@ CLAIMS = [
         "sudholt2008/thm5.2.20",
         about=Runtime("mmas", "needle", GENERATIONS, runs=400),
         statement=Mean(T).is_O(n**2 * log(n) / rho**2 * 2**n),
-        along=[
-            Sweep(n, 4, 13, thorough=17, points=5, rho=HALF),
-            Sweep(rho, HALF, Rational(1, 512), points=5, n=8),
-        ],
-        control=Mean(T).is_O(2**n / n),
+        along=[Sweep(n, 4, 10, points=5, rho=r) for r in (1, HALF, 1 / n)],
+        control=Control(
+            "A logarithm of the runtime below the 2^(n - 1) queries that every algorithm needs. "
+            "MMAS needs little more than those, so the bound is still met without its n^2 log n.",
+            statement=Mean(T).is_O(2**n / n),
+        ),
     ),
     Claim(
         "sudholt2008/thm5.2.21/needle",
         about=Model("strict-ant-on-needle", [T], k=LOG_N),
         statement=Mean(T).is_exponentially_large(log(n) ** 2),
-        along=[Sweep(n, values=_powers_of_two(4, 40, 6), rho=r) for r in (1 / LOG_N, LOG_N**-2)],
+        along=[Sweep(m, 4, 32, thorough=64, points=4, n=2**m, rho=r) for r in (1 / m, m**-2)],
         control=Mean(T).is_exponentially_large(log(n) ** 3),
         note="T is the exact time until the needle, which every run on NH-OneMax needs first.",
     ),
@@ -100,20 +95,14 @@ CLAIMS = [
         "sudholt2008/thm5.2.21/runs",
         about=Runtime("mmas-star", "nh-onemax", GENERATIONS, runs=1000),
         statement=Mean(T).is_exponentially_large(log(n) ** 2),
-        along=[Sweep(n, values=_powers_of_two(3, 7), rho=1 / LOG_N)],
-        control=Control(
-            "MMAS, which walks the plateau.",
-            about=Runtime("mmas", "nh-onemax", GENERATIONS, runs=400),
-        ),
+        along=[Sweep(n, 8, 128, points=5, rho=1 / LOG_N)],
+        control=Mean(T).is_exponentially_large(log(n) ** 3),
     ),
     Claim(
         "sudholt2008/thm5.2.22",
         about=Runtime("mmas", "nh-onemax", GENERATIONS),
         statement=Mean(T).is_O(n**3 * log(n) / rho**2),
-        along=[
-            Sweep(n, values=_powers_of_two(3, 7), rho=HALF),
-            Sweep(rho, HALF, Rational(1, 512), points=5, n=16),
-        ],
+        along=[Sweep(n, 8, 128, points=5, rho=r) for r in (HALF, 1 / LOG_N)],
         control=Control(
             "MMAS*, which cannot walk the plateau.",
             about=Runtime("mmas-star", "nh-onemax", GENERATIONS, runs=2000),

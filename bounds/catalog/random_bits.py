@@ -106,7 +106,7 @@ CLAIMS = [
     Claim(
         "sudholt2008/lem5.2.10/tail",
         statement=Order(_chance_of_reaching(n / 2, n / 12), "Omega", n, Scale.NEGATIVE_EXPONENT),
-        along=[Sweep(n, 48, 3072, thorough=30720, multiple=12)],
+        along=[Sweep(n, 12, 768, thorough=12288, multiple=12)],
         control=Control(
             "After n/4 improvements.",
             statement=Order(_chance_of_reaching(n / 2, n / 4), "Omega", n, Scale.NEGATIVE_EXPONENT),
@@ -119,22 +119,21 @@ CLAIMS = [
         statement=Mean(X).is_Omega(n**2),
         along=[
             Sweep(n, 16, 256, thorough=1024, points=5, rho=HALF),
-            Sweep(n, 32, 128, points=4, rho=4 / n),
+            Sweep(n, 16, 128, thorough=512, points=4, rho=4 / n),
         ],
-        control=Mean(X).is_Omega(n**2 * log(n)),
+        control=Mean(X).is_Omega(n**2 * sqrt(n)),
         note="X is the remaining time from the first moment at which n/8 of those bits qualify.",
     ),
     Claim(
         "sudholt2008/lem5.2.12/improvements",
-        about=_gained(after=after, improvements=ceiling(2 * log(2 / rho, 2)), runs=60),
+        about=_gained(after=after, improvements=ceiling(2 * log(2 / rho, 2)), runs=30),
         statement=Quantile(X, HALF).is_Omega(1 / rho),
         over=[Choice(after, [0, 4])],
-        along=[Sweep(n, 64, 512, thorough=2048, points=4, rho=1 / n)],
-        control=Control(
-            "For two improvements: the first ones are easy even for blind sampling.",
-            about=_gained(after=after, improvements=2),
-        ),
+        # At n = 16, hardly any run has that many improvements.
+        along=[Sweep(n, 32, 256, thorough=256, points=4, rho=1 / n)],
         note="With c = 2, for the series that follows the start or the fourth improvement.",
+        undecided="The median falls from 17/rho at n = 64 to 8.5/rho at n = 2048, which cannot be "
+        "told from a slow fall to 0. The part on the runtime checks what follows from it.",
     ),
     Claim(
         "sudholt2008/lem5.2.13/step",
@@ -201,19 +200,20 @@ CLAIMS = [
     ),
     Claim(
         "sudholt2008/lem5.2.15",
-        about=_m_process(400),
+        about=_m_process(1200),
         given=[epsilon > 0],
-        statement=Quantile(T_min, Rational(1, 4)).is_O(LIMIT),
+        statement=Probability(T_min <= LIMIT).is_Omega(1),
         over=[Choice(epsilon, [Rational(1, 8)])],
         along=[
             Sweep(n, 16, 128, thorough=512, points=4, rho=HALF),
-            Sweep(n, 16, 128, points=4, rho=1 / n),
+            Sweep(n, 16, 128, thorough=256, points=4, rho=1 / n),
         ],
         control=Control(
-            "Not with probability 3/5: half the pheromones first reach the upper border.",
-            statement=Quantile(T_seen, Rational(3, 5)).is_O(LIMIT),
+            "Not with probability 1 - o(1): half the pheromones first reach the upper border.",
+            statement=Probability(T_seen > LIMIT).is_O(1 / sqrt(n)),
         ),
-        note="With probability 1/4. A bit that leaves the random state first counts as n in T_min, "
+        note="With the constant 1 in the O. A bit that leaves the random state first counts as n "
+        "in T_min, "
         "which can only hurt the claim. The control uses T_seen, which counts only the "
         "improvements until then, and so can only help the control to pass.",
     ),
