@@ -1,11 +1,11 @@
 """MMAS* with and without local search, on two functions that reverse their ranks."""
 
-from sympy import Rational, ceiling, floor, log
+from sympy import Rational, ceiling, floor, log, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Real, Sweep, Whole
 from bounds.subjects import GENERATIONS, Model, Observed, Runtime
-from bounds.symbols import T, X, e, n, rho, symbols
+from bounds.symbols import T, X, n, rho, symbols
 from bounds.terms import Mean, Probability, Quantile
 
 gamma, pivot, T_run = symbols("gamma pivot T_run")
@@ -18,6 +18,7 @@ REGION_NOTE = (
     "Every local search ends at 1^n or in the region, so the pheromones rise in step. T is the "
     "exact time until an ant is constructed inside the region. Local search can only be earlier."
 )
+HAS_TRAP = 4 * ceiling(n / log(n, 2)) <= n
 TRAP_BOUND = n * log(n) / rho + n**3
 
 
@@ -63,7 +64,7 @@ CLAIMS = [
         "sudholt2008/lem5.3.2",
         about=_three_quarters(2 * n / 3),
         statement=Quantile(X, Rational(3, 4)).is_exponentially_small(n),
-        along=[Sweep(n, 48, 192, thorough=768, points=4, multiple=12, rho=SLOW)],
+        along=[Sweep(n, 12, 192, thorough=768, points=5, multiple=12, rho=SLOW)],
         control=Control("With up to 3n/4 ones.", about=_three_quarters(3 * n / 4)),
         note="X is the exact chance of 3n/4 ones in the run's likeliest generation, before the "
         "best-so-far solution passes 2n/3 ones. OneMax drives it there.",
@@ -75,7 +76,7 @@ CLAIMS = [
         given=[rho <= SLOW, gamma >= 1],
         statement=Probability(T > 2 / rho).is_exponentially_small(n),
         over=[Choice(gamma, [1, 4])],
-        along=[Sweep(n, 256, 8192, thorough=65536, points=6, rho=SLOW)],
+        along=[Sweep(n, 16, 256, thorough=16384, points=5, rho=SLOW)],
         control=Control(
             "After 1/(2 rho) generations, the pheromones are still below 3/4.",
             statement=Probability(T > 1 / (2 * rho)).is_exponentially_small(n),
@@ -86,15 +87,18 @@ CLAIMS = [
     Claim(
         "sudholt2008/thm5.3.3/mean",
         about=REGION,
-        given=[rho <= SLOW, gamma > 2400],
+        given=[rho <= SLOW, gamma >= 4],
         statement=Mean(T).is_O(1 / rho),
-        over=[Choice(gamma, [2401])],
+        over=[Choice(gamma, [4, 16])],
         along=[
-            Sweep(n, 64, 4096, thorough=65536, rho=SLOW),
-            Sweep(n, 64, 512, points=4, rho=2 / n),
+            Sweep(n, 16, 256, thorough=16384, points=5, rho=SLOW),
+            Sweep(n, 16, 256, thorough=4096, points=5, rho=1 / (4 * sqrt(n))),
         ],
         control=Mean(T).is_O(1 / (rho * log(n))),
-        note=REGION_NOTE,
+        note="The proof takes gamma > 2400, for which the region touches the path up to about "
+        "n = 36,000. The region grows with gamma, so the bound for a small gamma implies it for "
+        "every larger one. With gamma = 1 and rho = 1/16, E[T] is above 10^52 at n = 512. "
+        f"{REGION_NOTE}",
     ),
     Claim(
         "sudholt2008/thm5.3.3/runs",
@@ -113,44 +117,44 @@ CLAIMS = [
     ),
     Claim(
         "sudholt2008/thm5.3.4/median",
-        about=Runtime("mmas-star", "sp-trap", GENERATIONS, runs=40, budget=TRAP_BOUND),
+        about=Runtime("mmas-star", "sp-trap", GENERATIONS, runs=60, budget=TRAP_BOUND),
+        given=[HAS_TRAP],
         statement=MEDIAN.is_O(TRAP_BOUND),
-        # Below n = 48, the trap is about as easy to reach from 1^n as the optimum is.
-        along=[
-            Sweep(n, 48, 160, thorough=768, points=4, rho=HALF),
-            Sweep(rho, Rational(1, 256), Rational(1, 4096), points=4, n=48),
-        ],
-        control=MEDIAN.is_O(n**3),
+        # At n = 16, most runs are trapped and cut off, so the median has no value.
+        along=[Sweep(n, 32, 256, points=4, rho=HALF)],
+        control=Control(
+            "Without the n^3: the last jump alone takes the order of n^2 generations.",
+            statement=MEDIAN.is_O(n * log(n) / rho),
+        ),
+        untested="The term (n log n)/rho. It leads only from about rho = 1/n^2, where too few "
+        "sizes can be sampled.",
     ),
     Claim(
         "sudholt2008/thm5.3.4/probability",
-        about=Runtime("mmas-star", "sp-trap", GENERATIONS, runs=1000),
+        about=Runtime("mmas-star", "sp-trap", GENERATIONS, runs=20),
+        given=[HAS_TRAP],
         statement=Probability(T > TRAP_BOUND).is_exponentially_small(ROOT),
-        along=[Sweep(n, values=[24, 32, 40, 48], rho=HALF)],
-        control=Control(
-            "A linear time. It equals 2 e n^2 at n = 24, twice the mean wait for the last jump, so "
-            "about half the runs meet it there, and fewer as n grows.",
-            statement=Probability(T > 2 * e * 24 * n).is_exponentially_small(ROOT),
-        ),
-        note="With the constant 1 in the O.",
-        untested="The exponent 2/9. On these sizes n^(2/9) grows only 1.17-fold, so the check "
-        "catches a failure probability that rises, but cannot tell the stated decay from a slower "
-        "one or from none. At larger n, failures are too rare to count.",
+        along=[Sweep(n, values=[16, 32, 64, 128], rho=HALF)],
+        note="With the constant 1 in the O. The precondition says that the trap exists: at n = 16 "
+        "and from n = 20 on.",
+        undecided="The failure probability is 0.8 at n = 16 and 0.004 at n = 48, and soon too "
+        "small to count. Over those sizes n^(2/9) grows only 1.3-fold.",
     ),
     Claim(
         "sudholt2008/thm5.3.5",
         about=_near_peak("mmas-ls-star", (2 + log(n)) / rho),
         given=[rho <= SLOW],
-        statement=Quantile(X, Rational(3, 4)).is_exponentially_small(n),
-        along=[Sweep(n, 32, 96, thorough=512, points=4, multiple=4, rho=SLOW)],
+        statement=Quantile(X, Rational(3, 4)).is_O(2 ** (-n / 8)),
+        along=[Sweep(n, 16, 128, thorough=512, points=4, multiple=4, rho=SLOW)],
         control=Control(
             "MMAS*, which follows the path.",
             about=_near_peak("mmas-star", 4 * n**2),
-            along=[Sweep(n, 32, 72, points=4, multiple=4, rho=SLOW)],
+            along=[Sweep(n, 16, 128, points=4, multiple=4, rho=SLOW)],
         ),
         note="Local search reaches the optimum only from an ant with n - 3 ones or more. X is the "
         "exact chance of such an ant in the likeliest generation, up to the freezing on a trap, "
-        "after which nothing changes. So the optimum takes about 1/X generations or more.",
+        "after which nothing changes. So the optimum takes about 1/X generations or more. "
+        "The proof keeps the pheromones' sum below 7n/8, which allows c = 1/8.",
         untested="How fast the chance to miss the trap falls. The part on the probability in "
         "Theorem 5.3.3 computes it, for gamma = 1.",
     ),
