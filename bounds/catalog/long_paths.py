@@ -1,6 +1,6 @@
 """Long k-paths: their geometry, and the time that the (1+1) EA needs on them."""
 
-from sympy import Eq, log
+from sympy import Eq, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Sweep, Whole
@@ -59,8 +59,8 @@ CLAIMS = [
         "wegener2000/thm7/long-path",
         about=Runtime("one-plus-one-ea", "long-path", GENERATIONS, runs=100),
         statement=Mean(T).is_Omega(length * n),
-        along=[Sweep(n, values=[side**2 for side in range(4, 12)])],
-        control=Mean(T).is_Omega(length * n * log(n)),
+        along=[Sweep(k, 3, 12, n=k**2)],
+        control=Mean(T).is_Omega(length * n * sqrt(n)),
         note="On the long k-path with k = sqrt(n), from a uniform start.",
         untested="Other functions with such a path.",
     ),

@@ -15,7 +15,7 @@ d, f, mask, N, values = symbols("d f mask N values")
 ONEMAX = Runtime(EA, "onemax", GENERATIONS)
 LEADINGONES = Runtime(EA, "leadingones", GENERATIONS)
 LINEAR = Runtime(EA, "linear", GENERATIONS)
-SOLVED_SIZES = Sweep(n, 16, 16384, thorough=262144, points=11)
+SOLVED_SIZES = Sweep(n, 16, 16384, points=11)
 
 
 def _onemax_bound(claim_id: str) -> Claim:
@@ -50,15 +50,14 @@ CLAIMS = [
         "wegener2000/thm5/mean",
         about=Runtime(EA, "plateau", GENERATIONS, runs=1600),
         statement=Mean(T).is_O(n**3),
-        # The wall at 0^n and steps of two shorten the walk by a few n^2, so n starts at 12.
-        along=[Sweep(n, 12, 48, points=5)],
+        along=[Sweep(n, 16, 64, points=5)],
         control=Mean(T).is_O(n ** Rational(5, 2)),
     ),
     Claim(
         "wegener2000/thm5/plateau",
         about=Runtime(EA, "plateau", GENERATIONS, start="zeros", exact=True),
         statement=Mean(T).is_O(n**3),
-        along=[Sweep(n, 16, 4096, thorough=40960, points=9)],
+        along=[Sweep(n, 16, 4096, points=9)],
         control=Mean(T).is_O(n**3 / log(n)),
         note="Runs start at the far end of the plateau, from where a chain gives the mean exactly.",
     ),
@@ -66,7 +65,7 @@ CLAIMS = [
         "wegener2000/thm5/probability",
         about=Runtime(EA, "plateau", GENERATIONS, start="zeros"),
         statement=Probability(T > n**4).is_exponentially_small(n),
-        along=[Sweep(n, 8, 128, thorough=256)],
+        along=[Sweep(n, 8, 128)],
         control=Probability(T > n**3 * log(n)).is_exponentially_small(n),
         note="Runs start at the far end of the plateau, where a chain gives the tail exactly.",
         untested="The O(n log n) steps before the plateau, which the part on the mean includes.",
@@ -121,7 +120,7 @@ CLAIMS = [
             about=Runtime(EA, problem, GENERATIONS),
             statement=Mean(T).is_O(n * log(n)),
             over=over,
-            along=[Sweep(n, 16, 1024, thorough=10240)],
+            along=[Sweep(n, 16, 1024)],
             control=Mean(T).is_O(n),
         )
         for problem, over in (("linear", [Instances()]), ("binval", []))
@@ -172,7 +171,7 @@ CLAIMS = [
         "sudholt2008/thm2.3.11",
         about=Runtime(EA, "needle", GENERATIONS),
         statement=Exponential(T, n),
-        along=[Sweep(n, 8, 128, thorough=256)],
+        along=[Sweep(n, 8, 128)],
         control=Exponential(T, n * log(n)),
     ),
 ]

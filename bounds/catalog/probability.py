@@ -35,7 +35,7 @@ def _collector(part: str, quantity: Any, draws: Any, limit: Any, note: str) -> C
         about=Model("coupons", [quantity], t=draws),
         statement=Limit(quantity, "=", limit, rate=1 / sqrt(n)),
         over=[Real(c, -2, 2)],
-        along=[Sweep(n, 100, 10**14, thorough=10**16)],
+        along=[Sweep(n, 16, 10**14, thorough=10**16)],
         draws=8,
         control=Limit(quantity, "=", limit.subs(c, c + Rational(1, 100)), rate=1 / sqrt(n)),
         note=note,

@@ -134,8 +134,7 @@ CLAIMS = [
         given=[*ONE_SIDED, rises <= 8],
         statement=Exponential(T, n),
         over=[Instances()],
-        # The median is about 2^(cn + 5), and the hypotheses keep c above 0.37.
-        along=[Sweep(n, 30, 150, thorough=300, points=5, multiple=3)],
+        along=[Sweep(n, 6, 96, thorough=384, points=5, multiple=3)],
         erratum="Nothing bounds the steps away from the goal. So rare long leaps can give the "
         "drift, while a constant share of runs walks straight to the goal. The theorem holds if "
         "the second condition bounds the steps in both directions (Oliveto and Witt, "

@@ -85,7 +85,7 @@ _LEMMAS = [
             n**QUARTER, X >= Max((1 + QUARTER) * d * small, QUARTER * n ** (3 * QUARTER))
         ),
         over=[Choice(small, [n ** (3 * QUARTER), n, n**QUARTER, sqrt(n)]), Whole(d, 1, 3)],
-        along=[Sweep(n, 10**4, 10**6, thorough=10**7, points=5)],
+        along=[Sweep(n, 16, 2**20, thorough=2**24, points=9)],
         draws=6,
         control=Control("Large steps with a chance of p / sqrt(n).", about=_steps(1 / sqrt(n))),
         note="With epsilon = 1/4, and the steps that make X largest: d with chance p, k with "
