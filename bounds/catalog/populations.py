@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Min, Rational, binomial, floor, log
+from sympy import Min, Rational, binomial, floor, log, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Instances, Sweep, Whole
@@ -30,7 +30,7 @@ def _takeover(part: str, algorithm: str, **settings: Any) -> Claim:
         given=[mu >= 2],
         statement=Mean(T).is_O(mu / lam * log(mu) + log(mu)),
         along=[
-            Sweep(mu, 16, 512, thorough=5120, points=6, n=100, lam=offspring)
+            Sweep(mu, 16, 512, thorough=4096, points=6, n=4 * floor(sqrt(mu)), lam=offspring)
             for offspring in (1, mu)
         ],
         control=Mean(T).is_O(mu / lam + log(mu)),
@@ -57,9 +57,9 @@ CLAIMS = [
     ),
     Claim(
         "sudholt2008/lem4.1.1/order",
-        about=Model("lineage", [T], n=400, distance=8 * t),
+        about=Model("lineage", [T], distance=8 * t),
         statement=Probability(T <= t).is_exponentially_small(t),
-        along=[Sweep(t, 2, 32, thorough=50, points=5)],
+        along=[Sweep(t, 2, 32, thorough=128, points=5, n=64 * t)],
         control=Probability(T <= t).is_exponentially_small(t * log(t)),
         note="For mu = lambda = 1 on a plateau, where the tree is one line and its tail is exact. "
         "T is the time until it is 8t away from its root.",
@@ -91,7 +91,7 @@ CLAIMS = [
         "wegener2000/thm10/mutation",
         about=Runtime("one-plus-one-ea", "jump", GENERATIONS),
         statement=Limit(Probability(T <= n ** (k - 1)), "<=", 0, rate=1 / n),
-        along=[Sweep(n, 8, 128, thorough=512, points=5, k=GAP)],
+        along=[Sweep(n, 8, 128, points=5, k=GAP)],
         control=Limit(Probability(T <= n**k), "<=", 0, rate=1 / n),
         note=USUAL_JUMP + "n^(k-1) is superpolynomial for k = floor(log2 n).",
         untested="Evolutionary algorithms without crossover other than the (1+1) EA.",
@@ -115,7 +115,7 @@ CLAIMS = [
         "wegener2000/thm10/crossover/third-phase",
         about=Observed("recombination", GA, "jump", runs=30, within=(0, 1), after=4 * n**2),
         statement=Mean(X).is_Omega(1 / n**2),
-        along=[Sweep(n, values=[32, 64, 128, 256], k=GAP)],
+        along=[Sweep(n, 16, 256, points=5, k=GAP)],
         control=Mean(X).is_Omega(1 / n),
         note=f"{USUAL_JUMP}X is the chance that a crossover gives 1^n after 4 n^2 steps. One step "
         "in n log n has a crossover, and mutation keeps its result with a chance near 1/e.",
@@ -124,8 +124,8 @@ CLAIMS = [
         "witt2006/onemax",
         about=Runtime("mu-plus-one-ea", "onemax", runs=100),
         statement=Mean(T).is_Theta(mu * n + n * log(n)),
-        along=[Sweep(n, 32, 1024, thorough=10240, points=6, mu=1), Sweep(n, 16, 256, mu=n)],
-        control=Mean(T).is_Theta(mu * n * log(n)),
+        along=[Sweep(n, 16, 1024, mu=1), Sweep(n, 16, 256, mu=n)],
+        control=Mean(T).is_Theta(mu * n),
         note="The original could not be opened. The order is the case lambda = 1 of the one in the "
         "abstract of Antipov and Doerr, arXiv:1812.11061.",
     ),

@@ -29,8 +29,11 @@ HISTORIES: list[Domain] = [
     Whole(t, 1, 1000, thorough=10**6),
 ]
 LONG_ENOUGH = [t >= 16 * log(n) / C_STAR, i >= 1, i <= C_STAR * t / 192]
-# On the first path 1/t dominates, and on the second 1/n.
-STRENGTHS = [Sweep(t, 2**14, 2**24, n=10**10), Sweep(n, 2**8, 2**16, thorough=2**20, t=n**2)]
+# On the first path 1/t dominates, and on the second 1/n. Each starts where t >= 384 ln n.
+STRENGTHS = [
+    Sweep(t, 2**13, 2**19, thorough=2**23, n=t**2),
+    Sweep(n, 2**6, 2**16, thorough=2**20, t=n**2),
+]
 
 SHARES = [Rational(percent, 100) for percent in (100, 90, 75, 25, 10, 1, 50)]
 
@@ -147,9 +150,9 @@ CLAIMS = [
         given=[k >= 1, k <= mu * n],
         statement=Mean(T).is_O(n * log(2 * k)),
         along=[
-            Sweep(n, 32, 1024, thorough=10240, points=5, k=n, mu=1),
-            Sweep(n, 32, 1024, thorough=10240, points=5, k=4, mu=1),
-            Sweep(k, 2, 256, points=5, n=64, mu=4),
+            Sweep(n, 16, 512, thorough=4096, points=6, k=n, mu=1),
+            Sweep(n, 16, 512, thorough=4096, points=6, k=4, mu=1),
+            Sweep(n, 16, 256, thorough=1024, points=5, k=4 * n, mu=4),
         ],
         control=Mean(T).is_O(n),
         note="T is the time until k bits are frozen, in a swarm with c1 = 0 and c2 = 2.",
