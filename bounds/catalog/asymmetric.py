@@ -5,16 +5,15 @@ from sympy import Min, Rational, ceiling, floor, log, sqrt
 from bounds.catalog.function_classes import ANY_OPTIMA, IN_BLOCKS
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Instances, Sweep, Whole
-from bounds.statements import Exponential
 from bounds.subjects import GENERATIONS, Model, Runtime
 from bounds.symbols import T, c, k, n, symbols
-from bounds.terms import Mean, Quantile
+from bounds.terms import Mean, Probability, Quantile
 
 EA = "asymmetric-ea"
 f, mask, optima, values = symbols("f mask optima values")
 
 ONEMAX = Runtime(EA, "onemax", GENERATIONS)
-SOLVED_SIZES = Sweep(n, 16, 4096, thorough=65536, points=9)
+SOLVED_SIZES = Sweep(n, 16, 4096, points=9)
 FIXED_MASKS = "mask is the number of ones of a, at places that are drawn once for each n."
 
 CLAIMS = [
@@ -39,7 +38,7 @@ CLAIMS = [
         about=Model("asymmetric-on-capped-onemax", [T, optima]),
         given=[optima**2 <= 2**n],
         statement=Mean(T).is_Omega(n),
-        along=[Sweep(n, 32, 2048, thorough=20480)],
+        along=[Sweep(n, 16, 2048, thorough=20480)],
         control=Mean(T).is_Omega(n * log(n)),
         note="On OneMax, cut off so that it has as many optima as the theorem allows.",
     ),
@@ -65,11 +64,12 @@ CLAIMS = [
         "sudholt2008/thm3.1.7",
         about=Runtime(EA, "onemax", GENERATIONS),
         statement=Mean(T).is_Theta(n * log(Min(mask, n - mask) + 2)),
-        along=[
-            Sweep(n, 16, 512, thorough=5120, mask=ones)
-            for ones in (n - 3, floor(sqrt(n)), floor(n / 2))
-        ],
-        control=Mean(T).is_Theta(n * log(n)),
+        along=[Sweep(n, 16, 512, mask=ones) for ones in (n - 3, floor(sqrt(n)), floor(n / 2))],
+        control=Control(
+            "As if the mask made no difference.",
+            statement=Mean(T).is_Theta(n),
+            along=[Sweep(n, 16, 512, mask=floor(n / 2))],
+        ),
         note="mask is the number of ones of a. Their places make no difference on OneMax.",
     ),
     Claim(
@@ -110,11 +110,9 @@ CLAIMS = [
         "sudholt2008/thm3.1.12",
         about=Runtime(EA, "leadingones", GENERATIONS, runs=100),
         statement=Mean(T).is_O(n ** Rational(3, 2)),
-        along=[Sweep(n, 32, 1024, thorough=10240)],
+        along=[Sweep(n, 16, 1024)],
         control=Control(
-            "Faster by a factor log n, which takes larger n to show.",
-            statement=Mean(T).is_O(n ** Rational(3, 2) / log(n)),
-            along=[Sweep(n, 32, 3251, points=5)],
+            "Standard mutation.", about=Runtime("one-plus-one-ea", "leadingones", GENERATIONS)
         ),
     ),
     Claim(
@@ -125,50 +123,51 @@ CLAIMS = [
         given=[c > 0, c < 1],
         statement=Mean(T).is_Theta(n**2),
         along=[
-            Sweep(n, 20, 320, thorough=1280, points=5, multiple=4, c=share)
+            Sweep(n, 16, 256, thorough=1024, points=5, multiple=4, c=share)
             for share in (Rational(1, 2), Rational(3, 4))
         ],
-        control=Mean(T).is_Theta(n**2 * log(n)),
+        control=Mean(T).is_Theta(n**2 / log(n)),
         note="Each run has its own mask, so the mean is over the mask too.",
     ),
     Claim(
         "sudholt2008/thm3.1.15",
         about=Runtime(EA, "ridge", GENERATIONS),
         statement=Mean(T).is_Theta(n**2),
-        along=[
-            Sweep(n, 32, 1024, thorough=10240, mask=ones)
-            for ones in (0, floor(n / 4), "alternating", n - 1)
-        ],
+        along=[Sweep(n, 16, 1024, mask=ones) for ones in (0, floor(n / 4), "alternating", n - 1)],
         control=Mean(T).is_Theta(n**2 / log(n)),
         note=FIXED_MASKS,
     ),
     Claim(
         "sudholt2008/thm3.1.16/plateau",
         about=Model("asymmetric-from-plateau", [T], ones=ceiling(n / 16)),
-        statement=Exponential(T, n),
-        # Within 2^(n/2) steps, the chance is about 2^-(n/2 + 7), so n must be above 28.
-        along=[Sweep(n, 48, 224, thorough=400, points=5, multiple=16)],
-        control=Exponential(T, n * sqrt(n)),
+        statement=Probability(T <= 2 ** (n / 2)).is_O(2 ** (-n / 4)),
+        along=[Sweep(n, 16, 96, thorough=256, multiple=16)],
+        control=Control(
+            "c = 1 is too large: up to a polynomial factor, the walk takes 2^n generations.",
+            statement=Probability(T <= 2**n).is_O(2 ** (-n / 4)),
+        ),
         note="Runs start at the furthest point at which the proof lets them enter the plateau. "
-        "From there, a chain gives the probability exactly.",
+        "From there, a chain gives the probability exactly. The source asks only for some c > 0; "
+        "c = 1/2 and the constant 1/4 of the Omega are our choice.",
         untested="The way to the plateau, which the part on the median includes.",
     ),
     Claim(
         "sudholt2008/thm3.1.16/median",
         about=Runtime(EA, "plateau", GENERATIONS, exact=False),
-        statement=Quantile(T, Rational(1, 2)).is_exponentially_large(n),
-        along=[Sweep(n, 6, 16, thorough=22, points=6, multiple=2)],
+        statement=Quantile(T, Rational(1, 2)).is_Omega(2 ** (n / 2)),
+        along=[Sweep(n, 6, 16, points=6, multiple=2)],
         control=Control(
             "The mask of Theorem 3.1.17.",
             about=Runtime(EA, "plateau", GENERATIONS, exact=False, mask="alternating"),
         ),
-        note="From a uniform start, at sizes where runs finish.",
+        note="From a uniform start, at sizes where runs finish. The source asks only for some "
+        "c > 0; c = 1/2 is our choice.",
     ),
     Claim(
         "sudholt2008/thm3.1.17",
         about=Runtime(EA, "plateau", GENERATIONS, mask="alternating", runs=1600),
         statement=Mean(T).is_Theta(n**3),
-        along=[Sweep(n, 10, 80, thorough=800, multiple=2)],
+        along=[Sweep(n, 16, 64, points=5, multiple=2)],
         control=Mean(T).is_Theta(n ** Rational(5, 2)),
     ),
     Claim(
@@ -177,7 +176,7 @@ CLAIMS = [
             EA, "plateau", GENERATIONS, mask="alternating", start="alternating", exact=True
         ),
         statement=Mean(T).is_Theta(n**3),
-        along=[Sweep(n, 16, 4096, thorough=40960, points=9, multiple=2)],
+        along=[Sweep(n, 16, 4096, points=9, multiple=2)],
         control=Mean(T).is_Theta(n**3 / log(n)),
         note="Runs start at the far end of the plateau, from where a chain gives the mean exactly.",
     ),

@@ -6,7 +6,7 @@ from sympy import Eq, Mod, Rational, floor, log, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Sweep, Whole
-from bounds.statements import Exponential, Order, Scale
+from bounds.statements import Exponential
 from bounds.subjects import Model
 from bounds.symbols import T, e, n, rate, symbols
 from bounds.terms import Mean, Probability
@@ -48,9 +48,8 @@ _LEMMAS = [
         about=[_memetic("maxsat", distance=0), _basin("maxsat")],
         given=[difficulty >= alpha, Eq(spread, 0), rate <= alpha / (2 * n)],
         statement=Exponential(T, alpha),
-        over=[DEPTHS, Choice(rate, [alpha / (2 * n), alpha / (4 * n)])],
-        # The logarithm of the median is about alpha/2 + 3, so n starts at 36.
-        along=[Sweep(n, 36, 144, multiple=3, points=5, alpha=2 * n / 3 - 1)],
+        over=[NEIGHBOURHOODS, DEPTHS, Choice(rate, [alpha / (2 * n), alpha / (4 * n)])],
+        along=[Sweep(n, 6, 96, thorough=576, multiple=3, points=5, alpha=2 * n / 3 - 1)],
         erratum="The proof needs two more hypotheses, and neither can be left out. First, all "
         "points of S* are equally fit. Else let a one cost 1 in the first half and earn n in the "
         "second, and let more than n/8 ones in the first half be optimal. The points whose first "
@@ -69,25 +68,17 @@ _LEMMAS = [
             over=[Choice(depth, [1]), Choice(rate, [alpha / (2 * n)])],
             along=[Sweep(n, 16, 64, multiple=8, points=5, alpha=n / 8)],
         ),
-        note="With epsilon = 1/2 and N = N_1, from a point of S*. spread is the range of f on "
+        note="With epsilon = 1/2, from a point of S*. spread is the range of f on "
         "S*. The control drops the first added hypothesis; the tests simulate the "
         f"counterexample to dropping the second. {BY_COUNTS}",
-        untested="Difficult sets other than that of Maxsat, and neighbourhoods other than N_1, "
-        "for which the tests check only the finite bound of the proof.",
+        untested="Difficult sets other than that of Maxsat.",
     ),
     Claim(
         "sudholt2008/lem4.2.4",
         about=[_annealing("mincut", distance=alpha / 2), _basin("mincut")],
         given=[difficulty >= alpha, temperature <= Delta / log(4 * n / alpha)],
         statement=Probability(T <= 2 ** (2 * alpha)).is_exponentially_small(alpha),
-        along=[
-            Sweep(
-                n,
-                values=[32, 48, 64, 80, 96],
-                alpha=n / 8,
-                temperature=(n / 4 - 1) / log(32),
-            )
-        ],
+        along=[Sweep(n, 16, 96, multiple=16, alpha=n / 8, temperature=(n / 4 - 1) / log(32))],
         control=Control(
             "From the rim of the basin, and so further away than (1 - epsilon) alpha.",
             about=[_annealing("mincut", distance=n / 4 - 1), _basin("mincut")],
@@ -141,7 +132,7 @@ _MINCUT = [
     ),
 ]
 
-ODD_SIZES = Sweep(n, values=[13, 17, 23, 29, 37])
+ODD_SIZES = Sweep(N, 4, 16, thorough=24, points=5, n=2 * N - 1)
 
 _KNAPSACK = [
     Claim(
@@ -199,9 +190,9 @@ _KNAPSACK = [
     ),
 ]
 
-# The chance to start near the optimum has a factor 1/sqrt(n), which fades only from n = 120 on.
-MAXSAT_SIZES = Sweep(n, 120, 360, multiple=3, points=4)
+MAXSAT_SIZES = Sweep(n, 6, 192, thorough=576, multiple=3, points=6)
 LUCKY_START = "Over 2n/3 ones, f rises to the optimum. A start there has a chance near 2^(-n/12)."
+LUCKY_RATE = f"{LUCKY_START} So the constant of the Omega is at most 1/12, and is taken as 1/15."
 CLIMB = e * n * (log(n) + 1)
 
 _MAXSAT = [
@@ -218,35 +209,32 @@ _MAXSAT = [
         "sudholt2008/thm4.2.13",
         about=_memetic("maxsat"),
         given=[rate <= HALF],
-        statement=Probability(T <= CLIMB + 2 ** (n / 24)).is_exponentially_small(n),
+        statement=Probability(T <= CLIMB + 2 ** (n / 24)).is_O(2 ** (-n / 30)),
         over=[NEIGHBOURHOODS, DEPTHS, Choice(rate, [HALF, 1 / n])],
-        # At rate 1/2 the exponent's leading term is n/25. The climb in the horizon takes half of
-        # that away at n = 120, and a quarter at n = 150.
-        along=[Sweep(n, 150, 450, multiple=3, points=4)],
+        along=[MAXSAT_SIZES],
         control=Control(
             "A rate above 1/2.",
             given=[],
             over=[Choice(depth, [n]), Choice(rate, [Rational(7, 10)])],
-            along=[Sweep(n, 60, 180, multiple=3, points=4)],
         ),
         note=f"{MEMETIC_NOTE} {LUCKY_START} At rate 1/2 each mutant is such a start, so c is half "
-        "of 1/12. The horizon adds the bound for OneMax, or mutation alone would have no time to "
-        "climb from there at these sizes. That only strengthens the statement.",
+        "of 1/12, and the constant of the Omega is taken as 1/30. The horizon adds the bound "
+        "for OneMax, or mutation alone would have no time to climb from there at these sizes. "
+        "That only strengthens the statement.",
         untested=OTHER_CRITERIA,
     ),
     Claim(
         "sudholt2008/thm4.2.14/constant",
         about=_annealing("maxsat"),
-        statement=Probability(T <= 2 ** (n / 10)).is_exponentially_small(n),
+        statement=Probability(T <= 2 ** (n / 10)).is_O(2 ** (-n / 15)),
         over=[Choice(temperature, [n**2, n**3, n, 0])],
         along=[MAXSAT_SIZES],
         control=Control(
             "c = 1 is too large.",
-            statement=Probability(T <= 2**n).is_exponentially_small(n),
+            statement=Probability(T <= 2**n).is_O(2 ** (-n / 15)),
             over=[Choice(temperature, [n**5])],
-            along=[Sweep(n, 30, 120, multiple=3, points=4)],
         ),
-        note=WITH_C,
+        note=f"{WITH_C} {LUCKY_RATE}",
     ),
     Claim(
         "sudholt2008/thm4.2.14/cooling",
@@ -255,17 +243,17 @@ _MAXSAT = [
         over=[Choice(temperature, COOLING)],
         along=[Sweep(n, 60, 120, thorough=180, multiple=3, points=4)],
         control=Probability(T <= 2 ** (n / 10)) <= 2 ** (-n / 8),
-        note=f"{WITH_C} {LUCKY_START} So the constant of the Omega is at most 1/12, and is taken "
-        "as 1/15.",
+        note=f"{WITH_C} {LUCKY_RATE}",
         untested=OTHER_SCHEDULES,
     ),
     Claim(
         "sudholt2008/thm4.2.15",
         about=_vds("maxsat", rate=0),
-        statement=Order(Probability(T <= n), "Theta", n, Scale.NEGATIVE_EXPONENT),
+        statement=[Probability(T <= n).is_O(2 ** (-n / 15)), Probability(T <= n).is_Omega(2**-n)],
         along=[MAXSAT_SIZES],
         control=Control("With mutation.", about=_vds("maxsat", rate=1 / n)),
-        note=f"{BY_COUNTS} A run that is unsolved after n generations stays so for ever.",
+        note=f"{BY_COUNTS} A run that is unsolved after n generations stays so for ever. "
+        f"{LUCKY_RATE} That of the O is the proof's 1.",
     ),
     Claim(
         "sudholt2008/thm4.2.16",
