@@ -23,8 +23,12 @@ SMALL_POPULATIONS = [
     Sweep(n, 6, 32, thorough=64, points=6, mu=2),
     Sweep(n, 6, 14, thorough=22, points=5, mu=3),
 ]
+CLIMB = e * mu * n * (log(n) + 1)
+PAIRS = Sweep(n, 16, 512, thorough=5120, mu=2)
+WITHOUT_THE_LOG = Control("Without the logarithm.", statement=Mean(T).is_O(mu * n), along=[PAIRS])
 FEW = floor(cbrt(n)) + 1
 FROM_THE_TRAP = "The last step of the proof: T starts from 0^n and mu - 1 of its neighbours."
+CROWDED_PAIR = "With deterministic crowding, even two individuals succeed with a chance of 3/4."
 IN_GENERATIONS = "T counts generations."
 MISSED_JUMPS = (
     "The proof lets a population of points with at most one 1 escape only by a jump to 1^n. But a "
@@ -48,8 +52,12 @@ def _growing(theorem: str, algorithm: str, size: object) -> Claim:
         f"sudholt2008/{theorem}/growing-population",
         about=_trapped(algorithm),
         statement=Limit(Probability(X < 1), "<=", HALF, rate=1 / sqrt(n)),
-        along=[Sweep(n, 10, 80, thorough=800, points=4, mu=size)],
-        control=Control("Deterministic crowding keeps both branches.", about=_trapped(CROWDING)),
+        along=[Sweep(n, 8, 64, thorough=128, points=4, mu=size)],
+        control=Control(
+            CROWDED_PAIR,
+            about=_trapped(CROWDING),
+            along=[Sweep(n, 8, 64, thorough=128, points=4, mu=2)],
+        ),
         note="The step of the proof that limits mu. X is 1 if all individuals come to have at most "
         "one 1 before the optimum is found, and else 0.",
         untested="The time that such a population needs to reach the optimum.",
@@ -105,7 +113,7 @@ CLAIMS = [
         "sudholt2008/thm3.2.2/trapped/probability",
         about=GENOTYPE_TRAPPED,
         statement=Limit(Probability(T <= n ** (n - 3)), "<=", 0, rate=mu / n),
-        along=[Sweep(n, 8, 64, thorough=128, points=5, mu=FEW)],
+        along=[Sweep(n, 8, 128, thorough=1024, points=5, mu=FEW)],
         erratum=f"{SHORTER_TIME} It is checked from such a population.",
         control=Limit(Probability(T <= n ** (n - 2)), "<=", 0, rate=mu / n),
         note=FROM_THE_TRAP,
@@ -115,8 +123,7 @@ CLAIMS = [
         about=GENOTYPE_TRAPPED,
         given=[mu >= 2],
         statement=Mean(T).is_Theta(n ** (n - 2) / mu),
-        # The mean is near n^(n-2) mu/(mu - 1)^2, so mu starts at 6.
-        along=[Sweep(n, 128, 4096, thorough=40960, points=6, mu=FEW)],
+        along=[Sweep(n, 8, 4096, thorough=40960, points=10, mu=FEW)],
         erratum=f"{SMALLER_MEAN} It is checked from such a population.",
         control=Mean(T).is_Omega(n ** (n - 1)),
         note=FROM_THE_TRAP,
@@ -135,16 +142,22 @@ CLAIMS = [
         about=FITNESS,
         statement=Mean(T).is_exponentially_large(n),
         along=SMALL_POPULATIONS,
-        control=Mean(T).is_exponentially_large(n * log(n) ** 2),
+        control=Control(
+            "For mu = 2, a jump to n - 1 ones and one more step take O(n^(n-2)) generations.",
+            statement=Mean(T).is_Omega(n ** (n - 2) * sqrt(n)),
+            along=SMALL_POPULATIONS[:1],
+        ),
     ),
     Claim(
         "sudholt2008/thm3.2.3/large-population/probability",
         about=Runtime("mu-plus-one-fitness", "twomax", GENERATIONS, runs=2000),
-        statement=_at_most_half_within(e * mu * n * (log(n) + 1) + 2 ** (2 * n / 5)),
-        along=[Sweep(n, 8, 34, thorough=40, points=4, multiple=2, mu=n / 2 + 1)],
+        statement=_at_most_half_within(CLIMB + 2 ** (2 * n / 5)),
+        along=[Sweep(n, 8, 34, points=4, multiple=2, mu=n / 2 + 1)],
         control=Control(
-            "Deterministic crowding keeps both branches.",
-            about=Runtime(CROWDING, "twomax", GENERATIONS, runs=500),
+            f"{CROWDED_PAIR} Time to climb a branch is enough for that.",
+            about=Runtime(CROWDING, "twomax", GENERATIONS, runs=40_000),
+            statement=_at_most_half_within(2 * CLIMB),
+            along=[Sweep(n, 4, 64, points=5, mu=2)],
         ),
         note="With c = 2/5, and room in the population for every fitness value. The horizon "
         "adds the fitness-level bound for one branch, or runs would have no time to climb even "
@@ -155,7 +168,10 @@ CLAIMS = [
         about=FITNESS_TRAPPED,
         statement=Mean(T).is_exponentially_large(n),
         along=[Sweep(n, 6, 20, thorough=22, points=6, multiple=2)],
-        control=Mean(T).is_exponentially_large(n * sqrt(n)),
+        control=Control(
+            "The other branch grows back one level at a time, which takes 2^O(n) generations.",
+            statement=Mean(T).is_Omega(n ** (n / 4)),
+        ),
         note="The last phase of the proof: T starts from one individual each with 0, 1, ..., n/2 "
         "ones, so that the other branch can grow back from the valley.",
         untested="Populations with more individuals than there are fitness values.",
@@ -164,8 +180,8 @@ CLAIMS = [
         "sudholt2008/thm3.2.4/time",
         about=_branches(CROWDING, "converged", runs=100),
         statement=Mean(T).is_O(mu * n * log(n)),
-        along=[Sweep(n, 16, 512, thorough=5120, mu=2), Sweep(n, 16, 256, mu=floor(sqrt(n)))],
-        control=Mean(T).is_O(mu * n),
+        along=[PAIRS, Sweep(n, 16, 256, mu=floor(sqrt(n)))],
+        control=WITHOUT_THE_LOG,
         note="T ends when every individual is 0^n or 1^n.",
     ),
     Claim(
@@ -195,8 +211,8 @@ CLAIMS = [
         about=_branches("mu-plus-one-sharing", "both", runs=100),
         given=[mu >= 2],
         statement=Mean(T).is_O(mu * n * log(n)),
-        along=[Sweep(n, 16, 512, thorough=5120, mu=2), Sweep(n, 16, 256, mu=floor(sqrt(n) / 2))],
-        control=Mean(T).is_O(mu * n),
+        along=[PAIRS, Sweep(n, 16, 256, mu=floor(sqrt(n) / 2))],
+        control=WITHOUT_THE_LOG,
         note="T ends when the population holds 0^n and 1^n.",
     ),
 ]

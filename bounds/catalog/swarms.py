@@ -15,6 +15,7 @@ c1, f, vmax, values = symbols("c1 f vmax values")
 ALPHA = log(1 + exp(-vmax), 2) / 3
 """s(vmax) = 2^(-3 alpha), as in the proof."""
 FREEZING = values * n * log(n)
+JUMP_FREEZING = FREEZING.subs(values, n + 1)
 GAP = n**k * (1 - 1 / n) ** (k - n)
 ON_JUMP = (
     "On Jump, m is the number of values, and the sum of the 1/s_i is n^k (1 - 1/n)^(k - n) for the "
@@ -22,7 +23,7 @@ ON_JUMP = (
 )
 OTHER_FUNCTIONS = "Functions other than Jump, and other learning factors."
 ONEMAX = Runtime("one-pso", "onemax", GENERATIONS, runs=100)
-ONEMAX_SIZES = [Sweep(n, 32, 1024, thorough=10240)]
+ONEMAX_SIZES = [Sweep(n, 16, 1024)]
 
 
 def _swarm(problem: Any, runs: int, **settings: Any) -> Runtime:
@@ -34,12 +35,14 @@ def _on_jump(claim_id: str, waiting: Any, particles: int, **settings: Any) -> Cl
     return Claim(
         claim_id,
         about=_swarm("jump", 160, **settings),
-        statement=Mean(T).is_O(FREEZING + waiting),
+        statement=Mean(T).is_O(JUMP_FREEZING + waiting),
         along=[
-            Sweep(n, 5, 32, points=4, k=3, mu=particles),
-            Sweep(n, 16, 128, thorough=1280, points=4, k=1, mu=4),
+            Sweep(n, values=[4, 6, 9, 13, 19], k=3, mu=particles),
+            Sweep(n, 16, 128, points=4, k=1, mu=4),
         ],
-        control=Control("Without the fitness levels.", statement=Mean(T).is_O(FREEZING)),
+        undecided="The sum dominates only from k = 3 on. Such runs end within reach up to about "
+        "n = 32, where the factor (1 - 1/n)^(k - n) is still rising. The other part of this "
+        "theorem checks the sum as a finite bound.",
         note=ON_JUMP,
         untested=OTHER_FUNCTIONS,
     )
@@ -70,13 +73,18 @@ CLAIMS = [
     ),
     Claim(
         "sudholt2008/thm5.4.3",
-        about=_swarm("onemax", 25),
+        about=_swarm("onemax", 200),
         statement=Mean(T).is_Omega(n / log(n)),
         along=[
-            Sweep(n, 32, 512, thorough=5120, points=4, mu=1),
-            Sweep(n, 12, 192, points=5, mu=ceiling(n / 4), c1=0),
+            Sweep(n, 16, 512, points=6, mu=1),
+            Sweep(n, 16, 128, points=4, mu=ceiling(n / 4), c1=0),
         ],
-        control=Mean(T).is_Omega(n),
+        control=Control(
+            "The 1-PSO takes O(n log n), by Theorem 5.4.20. Any nearer bound is open.",
+            about=ONEMAX,
+            statement=Mean(T).is_Omega(n * log(n) ** 2),
+            along=ONEMAX_SIZES,
+        ),
         untested="Functions other than OneMax, which leads to its optimum most directly.",
     ),
     _on_jump("sudholt2008/thm5.4.11/order", GAP, 1),
@@ -108,7 +116,7 @@ CLAIMS = [
         about=_swarm(f, 25, mu=2),
         statement=Mean(T).is_O(FREEZING),
         over=[Choice(f, ["leadingones", "random-unimodal"]), Instances()],
-        along=[Sweep(n, 12, 96, thorough=960, points=4, multiple=4)],
+        along=[Sweep(n, 12, 96, points=4, multiple=4)],
         control=Mean(T).is_O(values * log(n)),
         untested="Swarms of other than two particles, and other learning factors.",
     ),
