@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -30,6 +30,7 @@ from verify.checks.laws import Observations, from_chain
 from verify.checks.sampling import Runner, Sampler, limited_plan, needed_time, observations_of
 from verify.engine.setting import Pairing, Setting
 from verify.engine.workers import Jobs
+from verify.stats.growth import Constants
 
 FULL_CHAIN_N = 8
 """Up to this size, the chain of all points costs less than a sample."""
@@ -112,17 +113,15 @@ class Bench:
                 return True
         return False
 
-    def scale(self, path: Path) -> float:
-        """The largest of the algorithms' parameters that `path` holds, or of their reciprocals."""
-        if (key := ("scale", id(path.formulas))) not in self.memory:
-            ends = [self.facts(point) for point in (path.points[0], path.points[-1])]
-            values = []
-            for subject in (one for one in self.subjects if isinstance(one, Runtime)):
-                settings = (self._setting(subject, point) for point in ends)
-                first, last = (one.arguments(one.algorithm) for one in settings)
-                values += [value for name, value in first.items() if value == last[name]]
-            self.memory[key] = path.formulas, largest_constant(values)  # which keeps the id in use
-        return float(self.memory[key][1])
+    def constants(self, path: Path) -> Constants:
+        """Of the algorithms, along `path`."""
+        found = Constants()
+        ends = [self.facts(point) for point in (path.points[0], path.points[-1])]
+        for subject in (one for one in self.subjects if isinstance(one, Runtime)):
+            settings = [self._setting(subject, point) for point in ends]
+            own = constants_of([{**one.arguments(one.algorithm), "n": one.n} for one in settings])
+            found = Constants(*map(max, found, own))
+        return found
 
     def recorded(self, formula: Any, path: Path, alpha: float) -> list[Measurement] | None:
         """The measurements along `path`, if no runs can be added to them."""
@@ -244,9 +243,19 @@ def derived_seed(*parts: Any) -> int:
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
 
 
-def largest_constant(values: Iterable[Any]) -> float:
-    numbers = [float(v) for v in values if isinstance(v, int | float) and v > 0]
-    return max((max(value, 1 / value) for value in numbers), default=1.0)
+def constants_of(settings: Sequence[Mapping[str, Any]]) -> Constants:
+    """From n and an algorithm's parameters at each size of a path."""
+    fixed, flips = [1.0], [0.0]
+    for name in settings[0].keys() - {"n"}:
+        values = [setting[name] for setting in settings]
+        if not all(isinstance(value, int | float) and value > 0 for value in values):
+            continue
+        if len(set(values)) == 1:
+            fixed += [values[0], 1 / values[0]]
+        # A table may round c/n.
+        elif np.ptp(np.log([one[name] * one["n"] for one in settings])) < 0.01:
+            flips.append(values[-1] * settings[-1]["n"])
+    return Constants(float(max(fixed)), max(flips))
 
 
 def _support(subject: Subject, point: Point) -> tuple[float, float]:

@@ -18,9 +18,7 @@ from verify.results import Evidence, Verdict, weakest
 from verify.stats.extrapolation import other_limit
 
 _CHEAP_SHARE = 1 / 60
-"""Of a claim's work, for following n where the value does not climb."""
-_NEAR = 0.5
-"""A sampled value that keeps this share of the bound away from it is not taken to climb."""
+"""Of a claim's work, for following a symbol where the value does not climb."""
 
 
 class Direction(NamedTuple):
@@ -85,7 +83,7 @@ class Climber:
     def _follow(self, start: Point, direction: Direction) -> Outcome:
         line: list[Tried] = []
         allowed, spent = max(self.budget.total - self.budget.spent, 0) / 2, 0.0
-        cheap = self.budget.total * _CHEAP_SHARE if direction.name == "n" else 0.0
+        cheap = self.budget.total * _CHEAP_SHARE
         size, is_at_edge = max(direction.size(start) // 4, 1), False
         while not is_at_edge and size < direction.reach:
             last, size = size, min(2 * size, int(direction.reach))
@@ -153,9 +151,14 @@ def _climbs(line: Sequence[Tried], direction: Direction) -> bool:
     """Whether the margin could run out, if its loss fades no faster than 1/log n does."""
     earlier, last = line[-2] if line[-1].is_exact else line[max(len(line) - 4, 0)], line[-1]
     (before, _), (margin, error) = earlier.margin, last.margin
+    if max(before, margin) >= 1:  # the two sides differ in sign, and have no ratio
+        return bool(margin < before)
+    # In logarithms, a ratio that grows like a power climbs however small it still is.
+    before, room = (-mpmath.log(1 - one) for one in (before, margin))
+    error /= 1 - margin
     logs = [math.log(direction.size(one.point) + 1) for one in (earlier, last)]
-    lost = (before - margin + error) * logs[0] / (logs[1] - logs[0])
-    return bool(lost > max(margin - 2 * error, ROUNDING) and (last.is_exact or margin < _NEAR))
+    lost = (before - room + error) * logs[0] / (logs[1] - logs[0])
+    return bool(lost > max(room - 2 * error, ROUNDING))
 
 
 def _next_cost(line: Sequence[Tried]) -> float:
@@ -169,7 +172,7 @@ def _doubt(line: Sequence[Tried], direction: Direction) -> str:
     if len(last) < 3 or not all(one.is_exact for one in last) or not _climbs(line, direction):
         return ""
     rates = [1 / mpmath.log(direction.size(one.point) + 1) for one in last]
-    if (excess := other_limit([-one.margin[0] for one in last], rates, [1], ROUNDING)) is None:
+    if (excess := other_limit([-one.margin[0] for one in last], rates, [1], ROUNDING, 0.1)) is None:
         return ""
     return (
         f"But at {listed(last[-1].point)}, the margin has shrunk to "

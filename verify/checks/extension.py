@@ -21,7 +21,8 @@ LOOKS = 40
 """The most verdicts that one path asks for. Each gets its share of the error rate."""
 
 _PASSING_SHARE = 1 / 300
-"""Of a claim's work, spent before a pass stands. A conviction takes ten times as much."""
+"""Of a claim's work, spent before a pass stands. A conviction takes ten times as much, and so
+does a close pass on small sizes."""
 _FIRST_PRECISION = 0.02
 """The relative standard error that sizes are sampled to, until noise hides the verdict."""
 _MORE_RUNS = 3
@@ -37,6 +38,8 @@ class Opinion(NamedTuple):
     verdict: Verdict
     is_noisy: bool = False
     """Whether more runs at the same sizes could decide it."""
+    is_close: bool = False
+    """Of a pass: whether the bound is about tight, so that a transient could have made it."""
 
 
 class Measured(NamedTuple):
@@ -66,7 +69,7 @@ def follow(formula: Any, path: Path, bench: Bench, alpha: float, judge: Judge) -
     ladder.begin()
     for _ in range(LOOKS - 1):
         opinion = judge(ladder.measured(), False)
-        if ladder.confirms(opinion.verdict, judge):
+        if ladder.confirms(opinion, judge):
             break
         moves = [ladder.extend]
         if opinion.is_noisy:
@@ -120,16 +123,17 @@ class _Ladder:
         while is_cut and len(self.known) <= MIN_SIZES and (size := size / 2**0.5) >= _SMALLEST:
             self._add_near(size)
 
-    def confirms(self, verdict: Verdict, judge: Judge) -> bool:
-        """Whether enough was spent on `verdict`, and the sizes before the last foretold it."""
-        if verdict == Verdict.INCONCLUSIVE:
+    def confirms(self, opinion: Opinion, judge: Judge) -> bool:
+        """Whether enough was spent on `opinion`, and the sizes before the last foretold it."""
+        if (verdict := opinion.verdict) == Verdict.INCONCLUSIVE:
             return False
-        convicts = verdict == Verdict.VIOLATED
+        convicts, last = verdict == Verdict.VIOLATED, max(self.known, default=0)
         if self.bench.counts_work:
-            needed = self.bench.budget.total * _PASSING_SHARE * (10 if convicts else 1)
-            is_far = self.spent >= needed or (not convicts and max(self.known) >= FAR)
+            is_doubtful = convicts or (opinion.is_close and last < FAR / 4)
+            needed = self.bench.budget.total * _PASSING_SHARE * (10 if is_doubtful else 1)
+            is_far = self.spent >= needed or (not convicts and last >= FAR)
         else:
-            is_far = not convicts or max(self.known) >= 2 * self.path.declared_end
+            is_far = not convicts or last >= 2 * self.path.declared_end
         earlier = range(1, 3 if convicts else 2)
         return is_far and all(judge(self.measured(i), True).verdict == verdict for i in earlier)
 
@@ -148,7 +152,7 @@ class _Ladder:
     def prefers_runs(self) -> bool:
         """Larger sizes come first while they are about as cheap as more runs."""
         last = max(self.known, default=FAR)
-        is_far = last >= max(FAR, OUTGROWN * self.bench.scale(self.path))
+        is_far = last >= max(FAR, OUTGROWN * self.bench.constants(self.path).constant)
         return is_far or self._cost(2 * last) > 2 * self._refining_cost()
 
     def refine(self) -> bool:

@@ -139,9 +139,8 @@ class _Trial:
         findings = [finding for tried in self.tried.values() for finding in tried.findings]
         if failure is not None:
             return self._confirmed(failure, findings)
-        costly = [one for one in left_out.values() if isinstance(one, Finding)]
-        if len(costly) > len(self.tried):
-            findings += costly
+        if sum(isinstance(one, Finding) for one in left_out.values()) > 3 * len(self.tried):
+            doubt = "That leaves too little of the range: give a narrower one in `over`."
         verdict = worst(finding.verdict for finding in findings)
         if verdict == Verdict.INCONCLUSIVE:
             summary = next(finding.summary for finding in findings if finding.verdict == verdict)

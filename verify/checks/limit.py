@@ -21,7 +21,7 @@ from verify.numbers import shown
 from verify.results import Series, Verdict, weakest
 from verify.stats import growth
 from verify.stats.extrapolation import other_limit
-from verify.stats.growth import Answer, Curve, Standard
+from verify.stats.growth import Answer, Constants, Curve, Standard
 from verify.stats.intervals import FEWEST_RUNS
 
 _SLACK = 2
@@ -32,7 +32,7 @@ def judge(statement: Limit, paths: Sequence[Path], bench: Bench, alpha: float) -
     findings = []
     for path in paths:
         share = alpha / len(paths) / (1 if bench.is_recorded else LOOKS) / 2
-        approach = _Approach(statement, bench.scale(path), share)
+        approach = _Approach(statement, bench.constants(path), share)
         measured = follow(statement.quantity, path, bench, share, approach.opinion)
         findings.append(approach.finding(measured))
         if findings[-1].verdict == Verdict.VIOLATED:
@@ -52,7 +52,7 @@ class _Distance(NamedTuple):
 @dataclass(frozen=True)
 class _Approach:
     statement: Limit
-    scale: float
+    constants: Constants
     alpha: float
 
     def opinion(self, measured: Measured, leaning: bool = False) -> Opinion:
@@ -152,7 +152,7 @@ class _Approach:
             return Answer.NOISY if estimates[-1].runs else Answer.NO
         sizes, floors, ceilings, log_rates, errors = np.array(rows).T
         slowest = max(log_rates, -np.log(np.log(sizes)), key=lambda logs: logs[-1] - logs[-3])
-        standard = Standard(self.scale, self.scale, None if leaning else self.alpha)
+        standard = Standard(self.constants, self.constants, None if leaning else self.alpha)
         return growth.lasts(Curve(sizes, floors, ceilings, errors).over(slowest), standard)
 
 

@@ -25,8 +25,10 @@ from verify.checks.extension import Measured, Opinion, is_known
 from verify.checks.finding import Path
 from verify.results import Verdict
 from verify.stats import growth
-from verify.stats.growth import MIN_SIZES, Answer, Curve, Standard
+from verify.stats.growth import MIN_SIZES, Answer, Constants, Curve, Standard
 from verify.stats.intervals import Floats
+
+OPPOSITE = {"O": "Omega", "Omega": "O"}
 
 _CLEAR_OF_ZERO = 5
 """In standard errors."""
@@ -52,8 +54,7 @@ class Trend:
     statement: Order
     path: Path
     terms: Sequence[Leading]
-    scale: float
-    """The algorithm's largest constant, as far as it is known."""
+    constants: Constants
     knows_algorithm: bool
     alpha: float
     values: dict[Any, float] = field(default_factory=dict)
@@ -64,7 +65,7 @@ class Trend:
         sides = 2 if statement.relation == "Theta" else 1
         terms = leading_terms(statement.growth, known)
         share = alpha / sides / len(terms) / 2
-        return cls(statement, path, terms, bench.scale(path), bench.knows_algorithm, share)
+        return cls(statement, path, terms, bench.constants(path), bench.knows_algorithm, share)
 
     @property
     def relations(self) -> list[str]:
@@ -93,8 +94,12 @@ class Trend:
             return Opinion(Verdict.VIOLATED)
         passes = _all(self.meets(relation, evidence) for relation in self.relations)
         if passes is Answer.YES:
-            return Opinion(Verdict.CONSISTENT)
+            return Opinion(Verdict.CONSISTENT, is_close=not self.is_loose(evidence))
         return Opinion(Verdict.INCONCLUSIVE, Answer.NOISY in (convicts, passes))
+
+    def is_loose(self, evidence: Evidence) -> bool:
+        other = OPPOSITE.get(self.statement.relation)
+        return other is not None and self.breaks(other, evidence, None) is Answer.YES
 
     def meets(self, relation: str, evidence: Evidence) -> Answer:
         if relation == "O":
@@ -151,10 +156,10 @@ class Trend:
         return np.array(found)
 
     def standard(self, curve: Curve, alpha: float | None) -> Standard:
-        is_plain, suspected = self.statement.scale is Scale.PLAIN, self.scale
+        is_plain, suspected = self.statement.scale is Scale.PLAIN, self.constants
         if is_plain and not self.knows_algorithm and self.path.sweep.symbol.name == "n":
-            suspected = max(suspected, _suspected_scale(curve))
-        return Standard(self.scale, suspected, alpha, is_exponent=not is_plain)
+            suspected = Constants(*map(max, suspected, _suspected(curve)))
+        return Standard(self.constants, suspected, alpha, is_exponent=not is_plain)
 
     def _below(self, term: Leading, relation: str, data: Evidence, alpha: float | None) -> Answer:
         sizes, logs = self._border(term, relation, data, passing=relation == "O")
@@ -169,7 +174,8 @@ class Trend:
         standard = self.standard(data.curve, alpha)
         if relation == "Omega" and (held := self.path.formulas.get("n", n)).is_number:
             # Along another symbol, the terms in n alone may outweigh it for long.
-            standard = dataclasses.replace(standard, suspected=max(standard.suspected, float(held)))
+            suspected = Constants(max(standard.suspected.constant, float(held)))
+            standard = dataclasses.replace(standard, suspected=suspected)
         return growth.stays(ratio, standard)
 
     def _above(self, term: Leading, relation: str, data: Evidence, alpha: float | None) -> Answer:
@@ -228,16 +234,17 @@ def _earlier_power(curve: Curve) -> float:
     return float(np.ptp(curve.floors[ends]) / np.ptp(np.log(curve.sizes[ends])))
 
 
-def _suspected_scale(curve: Curve) -> float:
-    """A large constant before the class that the data follow may be a parameter, such as mu."""
+def _suspected(curve: Curve) -> Constants:
+    """A large constant before the class that the data follow may be mu, or e^c for a rate c/n."""
     steepness = _steepness(curve)
     classes = _usual(COMMON, curve.sizes)
     own = steepness(curve.floors + 0.3 * np.log(np.log(curve.sizes)))
     if own > steepness(classes[-1]):
-        return 1.0
+        return Constants()
     below = (logs for logs in classes if steepness(logs) <= own)
     followed = max(below, key=steepness, default=classes[0])
-    return math.exp(min(curve.floors[-1] - followed[-1] - math.log(4), math.log(_UNSEEN_SCALE)))
+    constant = float(curve.floors[-1] - followed[-1])
+    return Constants(math.exp(min(constant - math.log(4), math.log(_UNSEEN_SCALE))), constant)
 
 
 def _errors(estimates: Sequence[Estimate]) -> Floats:

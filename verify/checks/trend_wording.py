@@ -11,7 +11,7 @@ from bounds.printing import text
 from verify.checks.estimate import TAIL_ASSUMPTION, Estimate
 from verify.checks.extension import Measured
 from verify.checks.finding import Finding, row
-from verify.checks.trend import Evidence, Trend, label
+from verify.checks.trend import OPPOSITE, Evidence, Trend, label
 from verify.numbers import shown
 from verify.results import Series, Verdict, weakest
 from verify.stats import growth
@@ -32,9 +32,8 @@ def finding_of(trend: Trend, measured: Measured, is_recorded: bool) -> Finding:
             f"For {path.span}, {quantity} ends {'infinite' if extreme > 0 else 'at 0 or less'}."
         )
     elif evidence is None:
-        summary = (
-            f"For {path.span}, fewer than {MIN_SIZES} sizes give {quantity} a positive value. "
-        )
+        summary = f"For {path.span}, fewer than {MIN_SIZES} sizes give {quantity} a value "
+        summary += "that is positive and within reach. "
         summary += _remedy(estimates, False)
     else:
         ratios = [
@@ -71,11 +70,10 @@ def finding_of(trend: Trend, measured: Measured, is_recorded: bool) -> Finding:
 def _conclusion(trend: Trend, evidence: Evidence, verdict: Verdict, bound: object) -> str:
     quantity, relation = label(trend.statement), trend.statement.relation
     if verdict == Verdict.CONSISTENT:
-        other = {"O": "Omega", "Omega": "O", "Theta": None}[relation]
-        if other is None or trend.meets(other, evidence) is Answer.YES:
+        if relation == "Theta" or trend.meets(OPPOSITE[relation], evidence) is Answer.YES:
             return f"It levels off, so the bound is tight: {quantity} grows as fast, and no faster."
         side, less = ("upper", "more slowly") if relation == "O" else ("lower", "faster")
-        if trend.breaks(other, evidence, None) is Answer.YES:
+        if trend.is_loose(evidence):
             return f"{quantity} grows {less}, so this {side} bound is loose."
         return f"{quantity} grows no {'faster' if relation == 'O' else 'more slowly'}. " + (
             f"Whether this {side} bound is tight is open."
@@ -86,11 +84,15 @@ def _conclusion(trend: Trend, evidence: Evidence, verdict: Verdict, bound: objec
         return f"{movement}, and that is not fading: {quantity} grows " + (
             "faster than the bound." if is_faster else "more slowly than the bound."
         )
-    size, scale = evidence.curve.sizes[-1], trend.standard(evidence.curve, None)
-    if scale.transient(size):
-        cause = "a parameter" if trend.scale == scale.suspected else "a constant in these runs"
-        return f"{movement}. Lower-order terms may still rule: {cause} is of the size " + (
-            f"{shown(scale.suspected, 2)} or its reciprocal."
+    standard = trend.standard(evidence.curve, None)
+    if standard.transient(evidence.curve.sizes[-1]):
+        constant = standard.suspected.constant
+        cause = "a parameter or its reciprocal is"
+        if constant > trend.constants.constant:
+            cause = "these runs suggest a parameter of about"
+        return (
+            f"{movement}. Lower-order terms may rule up to a size of "
+            f"{shown(growth.OUTGROWN * constant, 2)}, since {cause} {shown(constant, 3)}."
         )
     if trend.on(evidence).is_noisy:
         return f"{movement}, but noise hides where that is heading."

@@ -48,15 +48,14 @@ def setting_of(algorithm: Any, problem: Any, values: Mapping[str, Any]) -> Setti
     return pairing.at(values["n"], known)
 
 
-def shared_parameters(settings: Sequence[Mapping[str, Any]]) -> list[Any]:
-    """The values that all `settings` give to anything named like an algorithm's parameter."""
+def parameters_among(settings: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """For each setting, n and the values of whatever is named like an algorithm's parameter."""
     parameters = {p.name: p for one in registry.algorithms().values() for p in one.parameters}
-    shared: list[Any] = []
-    for name in sorted(parameters.keys() & settings[0].keys()):
+    columns = {"n": [setting["n"] for setting in settings]}
+    for name in parameters.keys() & settings[0].keys():
         with suppress(UsageError):  # a column of that name may mean something else
-            values = {parameters[name].resolve(one.get(name), one["n"]) for one in settings}
-            shared += values if len(values) == 1 else ()
-    return shared
+            columns[name] = [parameters[name].resolve(s.get(name), s["n"]) for s in settings]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def costs(algorithm: str) -> tuple[Any, Any] | None:

@@ -17,7 +17,7 @@ from bounds.statements import Exponential, Inequality, Limit, Order, Statement
 from bounds.symbols import T, symbol
 from bounds.terms import Mean, Term, Variance
 from verify.checks import exponential, inequality, limit, order
-from verify.checks.bench import Bench, largest_constant
+from verify.checks.bench import Bench, constants_of
 from verify.checks.constants import Measurement
 from verify.checks.estimate import Estimate, propagate
 from verify.checks.finding import Finding, Path, combined
@@ -27,6 +27,7 @@ from verify.fitting.means import Means
 from verify.results import Evidence, Verdict
 from verify.stats import growth
 from verify.stats.censoring import Status, Times
+from verify.stats.growth import Constants
 from verify.stats.intervals import FEWEST_RUNS
 from verify.stats.noise import Noise
 
@@ -38,8 +39,8 @@ class Recorded(Bench):
     time: sympy.Symbol = T
     points: Sequence[Point] = ()
     samples: Mapping[tuple[Any, ...], Times] = field(default_factory=dict)
-    parameters: Sequence[Any] = ()
-    """The values of the algorithm's parameters that all runs share."""
+    parameters: Sequence[Mapping[str, Any]] = ()
+    """For each setting, n and the values of the algorithm's parameters."""
 
     is_recorded: ClassVar[bool] = True
 
@@ -49,13 +50,13 @@ class Recorded(Bench):
         time: sympy.Symbol,
         points: Sequence[Point],
         samples: Sequence[Times],
-        parameters: Sequence[Any] = (),
+        parameters: Sequence[Mapping[str, Any]] = (),
     ) -> "Recorded":
         by_point = dict(zip(map(_key, points), samples, strict=True))
         return cls((), 0, time=time, points=points, samples=by_point, parameters=parameters)
 
-    def scale(self, path: Path) -> float:
-        return largest_constant(self.parameters)
+    def constants(self, path: Path) -> Constants:
+        return constants_of(self.parameters) if self.parameters else Constants()
 
     def means(self, path: Path) -> Means:
         if (key := tuple(map(_key, path.points))) not in self.memory:

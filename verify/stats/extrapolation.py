@@ -8,15 +8,15 @@ import numpy as np
 
 _POWERS = np.geomspace(0.5, 256, 181)
 """Of the rate, to extrapolate with."""
-_DOUBT = 0.5
-"""The share by which the way that is left may be off."""
 
 
-def other_limit(gaps: Sequence[Any], rates: Sequence[Any], signs: Sequence[int], noise: Any) -> Any:
+def other_limit(
+    gaps: Sequence[Any], rates: Sequence[Any], signs: Sequence[int], noise: Any, doubt: float = 0.5
+) -> Any:
     """Where three distances lead, if that is clearly beyond zero on a side among `signs`.
 
-    They are continued by the power of the falling `rates` that fits them. Beyond the rate's square,
-    the way that this leaves may be far too long.
+    They are continued by the power of the falling `rates` that fits them. The way that this leaves
+    may be off by the share `doubt`. Beyond the rate's square, it may be far too long.
     """
     first, middle, last = gaps
     left, slow = 0, False
@@ -33,6 +33,6 @@ def other_limit(gaps: Sequence[Any], rates: Sequence[Any], signs: Sequence[int],
 
         power = min(_POWERS.tolist(), key=misfit)
         left, slow = (last - middle) / ((rates[1] / rates[2]) ** power - 1), power <= 2
-    ends = [last + left * share for share in (slow * (1 - _DOUBT), 1 + _DOUBT)]
+    ends = [last + left * share for share in (slow * (1 - doubt), 1 + doubt)]
     wrong = any(min(sign * end for end in ends) > noise for sign in signs)
     return last + left if wrong else None

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -45,14 +46,22 @@ class Answer(Enum):
     """More runs at the same sizes could make it a yes."""
 
 
+class Constants(NamedTuple):
+    """The constants of an algorithm that make its lower-order terms large."""
+
+    constant: float = 1.0
+    """The largest of its fixed parameters and their reciprocals, such as mu or 1/rho."""
+    flips: float = 0.0
+    """The largest c among parameters c/n. A rate c/n has terms that fade only like c / log n."""
+
+
 @dataclass(frozen=True)
 class Standard:
     """What a test must allow for, and how sure it must be."""
 
-    scale: float = 1.0
-    """The largest constant among the algorithm's parameters and their reciprocals."""
-    suspected: float = 1.0
-    """Such a constant as the data suggest, or `scale` if that is more. It only adds caution."""
+    known: Constants
+    suspected: Constants
+    """As the data suggest, or `known` if that is more. It only adds caution."""
     alpha: float | None = None
     """The chance of a wrong yes from noise, where a yes convicts. None where it lets pass."""
     is_exponent: bool = False
@@ -66,9 +75,9 @@ class Standard:
 
     def transient(self, size: float) -> float:
         """The slope that a term such as mu n log n beside n^2 can still give at this size."""
-        if size >= OUTGROWN * self.suspected or self.suspected <= _PLAIN_CONSTANT:
+        if size >= OUTGROWN * self.suspected.constant or self.suspected.constant <= _PLAIN_CONSTANT:
             return 0.0
-        share = 6 * self.suspected / size
+        share = 6 * self.suspected.constant / size
         return math.log(size) * min(share, 1) if share <= 1.5 else math.inf
 
 
@@ -159,12 +168,14 @@ class Window:
 def rises(ratio: Curve, standard: Standard) -> Answer:
     """Whether the ratio grows at least like a logarithm, and its growth is not fading."""
     size = float(ratio.sizes[-1])
-    least = 0.8 * _missing_log(size, standard.scale)
+    least = 0.8 * _missing_log(size, standard.known.constant)
     if standard.alpha is None:
         least = 0.25 if standard.is_exponent else max(least, 0.15)
     else:
-        # A high mutation rate keeps the slope of a true order near 0.65 over a hundredfold range.
-        least = 1.5 if size < _NEAR else 0.75 if standard.scale < 20 else 0.4
+        # At the rate 8/n, the slope of a true order stays near 0.65 over a hundredfold range.
+        least = 1.5 if size < _NEAR else 0.75 if standard.known.constant < 20 else 0.4
+    flips = 0.8 * standard.known.flips if standard.alpha is None else standard.suspected.flips
+    least = max(least, flips / math.log(size))
     # A pass rests on the slope. Only a conviction must also be sure that it is not fading.
     sure = 1.0 if standard.alpha is None else standard.score
     return _rises_by(ratio, least + standard.transient(size), standard.score, sure)
@@ -172,7 +183,9 @@ def rises(ratio: Curve, standard: Standard) -> Answer:
 
 def lasts(ratio: Curve, standard: Standard) -> Answer:
     """For a distance times log n: whether the distance itself fails to shrink."""
-    return _rises_by(ratio, 0.7 + standard.transient(float(ratio.sizes[-1])), standard.score, 1.0)
+    size = float(ratio.sizes[-1])
+    least = max(0.7, 1.5 * standard.suspected.flips / math.log(size)) + standard.transient(size)
+    return _rises_by(ratio, least, standard.score, 1.0)
 
 
 def _rises_by(ratio: Curve, least: float, score: float, sure: float) -> Answer:
@@ -194,7 +207,7 @@ def stays(ratio: Curve, standard: Standard) -> Answer:
     """Whether the ratio grows by less than a logarithm would, and is not heading upward."""
     size, score, convicts = float(ratio.sizes[-1]), standard.score, standard.alpha is not None
     share = 0.45 if convicts else 0.6
-    usual = share * _missing_log(size, standard.suspected) - standard.transient(size)
+    usual = share * _missing_log(size, standard.suspected.constant) - standard.transient(size)
     # Below FAR, a conviction takes a ratio that is level throughout, or a wider gap.
     is_near = convicts and size < FAR
     most = min(usual, -1 - standard.transient(size)) if is_near else usual
