@@ -77,7 +77,8 @@ CLAIMS = [
         statement=Mean(T).is_Omega(n / log(n)),
         along=[
             Sweep(n, 16, 512, points=6, mu=1),
-            Sweep(n, 16, 128, points=4, mu=ceiling(n / 4), c1=0),
+            # A run costs about n^3 here, so the work goes into more runs and not larger sizes.
+            Sweep(n, values=[16, 32, 64, 128, 256], mu=ceiling(n / 4), c1=0),
         ],
         control=Control(
             "The 1-PSO takes O(n log n), by Theorem 5.4.20. Any nearer bound is open.",
