@@ -170,3 +170,22 @@ def test_the_command_and_its_replay(cli, tmp_path):
     assert done.status == 1 and (tmp_path / "report" / "report.html").exists()
     assert cli(*shlex.split(done.json["results"][0]["replay"])[1:], "--json").json == done.json
     assert cli("check", *data).status == cli("check", "--bound", "O(n)").status == 2
+
+
+@pytest.mark.parametrize("bound", ["O(n*log(n))", "O(n*log(n)+10*n)"])
+def test_recorded_runs_are_judged_by_the_class_of_the_bound(bound):
+    simulated = verify.simulate(EA, "onemax", [16, 64, 256, 1024, 4096], jobs=1)
+    assert verdict(simulated, bound=bound) == "consistent"
+
+
+def test_an_open_verdict_names_a_size_that_does_settle_it():
+    (result,) = check_data(runs(n_log_n, SIZES[:5]), bound="Omega(n*log(n)^2)")
+    assert result.verdict == "inconclusive" and "go to a size of 4096" in result.summary
+    assert verdict(runs(n_log_n, SIZES[:9], count=400), bound="Omega(n*log(n)^2)") == "violated"
+
+
+@pytest.mark.parametrize("columns", [["n", "evaluations", "rho"], ["n", "evaluations"]])
+def test_a_transient_in_recorded_runs_convicts_nothing(columns):
+    simulated = verify.simulate("mmas-star", "leadingones", range(100, 1001, 100), rho=0.001)
+    (result,) = check_data(simulated.to_frame()[columns], bound="Theta(n^2)")
+    assert result.verdict == "inconclusive" and "Lower-order terms may rule" in result.summary

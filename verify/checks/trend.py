@@ -30,9 +30,11 @@ from verify.stats.intervals import Floats
 
 OPPOSITE = {"O": "Omega", "Omega": "O"}
 
+_LOOSE = 0.01
+"""The error rate of calling a bound loose."""
 _CLEAR_OF_ZERO = 5
 """In standard errors."""
-_UNSEEN_SCALE = 200
+_UNSEEN_CONSTANT = 200
 """The largest parameter that an unknown algorithm is suspected of."""
 
 
@@ -99,7 +101,7 @@ class Trend:
 
     def is_loose(self, evidence: Evidence) -> bool:
         other = OPPOSITE.get(self.statement.relation)
-        return other is not None and self.breaks(other, evidence, None) is Answer.YES
+        return other is not None and self.breaks(other, evidence, _LOOSE) is Answer.YES
 
     def meets(self, relation: str, evidence: Evidence) -> Answer:
         if relation == "O":
@@ -131,9 +133,9 @@ class Trend:
         usable = [is_known(e) and 0 < e.band[0] < mpmath.inf for e in estimates]
         end = max((place + 1 for place, fits in enumerate(usable) if fits), default=0)
         start = max((place + 1 for place in range(end) if not usable[place]), default=0)
-        if end - start < MIN_SIZES:
-            return None
         kept, sizes = estimates[start:end], np.array(measured.path.sizes)
+        if len(kept) < MIN_SIZES or sizes[end - 1] < growth.MIN_SPAN * sizes[start]:
+            return None
         floors, ceilings = np.array([[float(mpmath.log(end)) for end in e.band] for e in kept]).T
         curve = Curve(sizes[start:end], floors, ceilings, _errors(kept))
         known = [measurement.known for measurement in measured.found[start : end + 1]]
@@ -156,10 +158,16 @@ class Trend:
         return np.array(found)
 
     def standard(self, curve: Curve, alpha: float | None) -> Standard:
-        is_plain, suspected = self.statement.scale is Scale.PLAIN, self.constants
-        if is_plain and not self.knows_algorithm and self.path.sweep.symbol.name == "n":
-            suspected = Constants(*map(max, suspected, _suspected(curve)))
-        return Standard(self.constants, suspected, alpha, is_exponent=not is_plain)
+        known, is_exponent = self.constants, self.statement.scale is not Scale.PLAIN
+        factor = 1.0 if is_exponent or self.path.sweep.symbol.name != "n" else _factor(curve)
+        constant, flips = known
+        if not self.knows_algorithm:
+            # A large factor may be a parameter such as mu, or e^c for a rate c/n.
+            constant = max(constant, min(factor / 4, _UNSEEN_CONSTANT))
+            flips = max(flips, math.log(factor))
+        if known.constant > growth.PLAIN_CONSTANT and factor > known.constant**2:
+            constant = factor  # the time is exponential in the parameter, as the 1-ANT's in 1/rho
+        return Standard(known, Constants(constant, flips), alpha, is_exponent)
 
     def _below(self, term: Leading, relation: str, data: Evidence, alpha: float | None) -> Answer:
         sizes, logs = self._border(term, relation, data, passing=relation == "O")
@@ -234,17 +242,16 @@ def _earlier_power(curve: Curve) -> float:
     return float(np.ptp(curve.floors[ends]) / np.ptp(np.log(curve.sizes[ends])))
 
 
-def _suspected(curve: Curve) -> Constants:
-    """A large constant before the class that the data follow may be mu, or e^c for a rate c/n."""
+def _factor(curve: Curve) -> float:
+    """The constant before the common class that the data follow, or 1 if that is more."""
     steepness = _steepness(curve)
     classes = _usual(COMMON, curve.sizes)
     own = steepness(curve.floors + 0.3 * np.log(np.log(curve.sizes)))
     if own > steepness(classes[-1]):
-        return Constants()
+        return 1.0
     below = (logs for logs in classes if steepness(logs) <= own)
     followed = max(below, key=steepness, default=classes[0])
-    constant = float(curve.floors[-1] - followed[-1])
-    return Constants(math.exp(min(constant - math.log(4), math.log(_UNSEEN_SCALE))), constant)
+    return math.exp(min(max(curve.floors[-1] - followed[-1], 0), 600))
 
 
 def _errors(estimates: Sequence[Estimate]) -> Floats:

@@ -15,7 +15,7 @@ from verify.checks.trend import OPPOSITE, Evidence, Trend, label
 from verify.numbers import shown
 from verify.results import Series, Verdict, weakest
 from verify.stats import growth
-from verify.stats.growth import MIN_SIZES, Answer, Curve
+from verify.stats.growth import MIN_SIZES, MIN_SPAN, Answer, Curve
 
 _MOST_DOUBLINGS = 12
 
@@ -32,8 +32,8 @@ def finding_of(trend: Trend, measured: Measured, is_recorded: bool) -> Finding:
             f"For {path.span}, {quantity} ends {'infinite' if extreme > 0 else 'at 0 or less'}."
         )
     elif evidence is None:
-        summary = f"For {path.span}, fewer than {MIN_SIZES} sizes give {quantity} a value "
-        summary += "that is positive and within reach. "
+        summary = f"For {path.span}, a trend of {quantity} cannot be read: that takes positive "
+        summary += f"values at {MIN_SIZES} sizes in a row, over a range of {MIN_SPAN} to 1. "
         summary += _remedy(estimates, False)
     else:
         ratios = [
@@ -89,7 +89,7 @@ def _conclusion(trend: Trend, evidence: Evidence, verdict: Verdict, bound: objec
         constant = standard.suspected.constant
         cause = "a parameter or its reciprocal is"
         if constant > trend.constants.constant:
-            cause = "these runs suggest a parameter of about"
+            cause = "the runs show a constant of about"
         return (
             f"{movement}. Lower-order terms may rule up to a size of "
             f"{shown(growth.OUTGROWN * constant, 2)}, since {cause} {shown(constant, 3)}."

@@ -18,6 +18,8 @@ from scipy.special import ndtri
 from verify.stats.intervals import Floats
 
 MIN_SIZES = 4
+MIN_SPAN = 3
+"""A trend needs its last size to be this many times its first."""
 ASSUMPTION = "The trend of the largest sizes goes on. Factors below a logarithm are not resolved."
 
 FAR = 4096
@@ -25,9 +27,11 @@ FAR = 4096
 OUTGROWN = 32
 """A parameter's terms have faded once the size is this many times the parameter."""
 
+_STEEPEST_POWER = 3
+"""A steeper rise may be on its way to a constant such as the 1-ANT's 2^(c/rho)."""
 _NEAR = 256
 _LEVEL = 0.12
-_PLAIN_CONSTANT = 4
+PLAIN_CONSTANT = 4
 """Parameters up to this give no larger lower-order terms than every runtime has."""
 _SPANS = 16, 64, 256, 1024
 """Of the windows, as the ratio of their last size to their first."""
@@ -75,7 +79,7 @@ class Standard:
 
     def transient(self, size: float) -> float:
         """The slope that a term such as mu n log n beside n^2 can still give at this size."""
-        if size >= OUTGROWN * self.suspected.constant or self.suspected.constant <= _PLAIN_CONSTANT:
+        if size >= OUTGROWN * self.suspected.constant or self.suspected.constant <= PLAIN_CONSTANT:
             return 0.0
         share = 6 * self.suspected.constant / size
         return math.log(size) * min(share, 1) if share <= 1.5 else math.inf
@@ -176,6 +180,9 @@ def rises(ratio: Curve, standard: Standard) -> Answer:
         least = 1.5 if size < _NEAR else 0.75 if standard.known.constant < 20 else 0.4
     flips = 0.8 * standard.known.flips if standard.alpha is None else standard.suspected.flips
     least = max(least, flips / math.log(size))
+    is_steep = ratio.windows[0].slope(0)[0] > _STEEPEST_POWER * math.log(size)
+    if standard.alpha is not None and is_steep and standard.transient(size):
+        return Answer.NO
     # A pass rests on the slope. Only a conviction must also be sure that it is not fading.
     sure = 1.0 if standard.alpha is None else standard.score
     return _rises_by(ratio, least + standard.transient(size), standard.score, sure)
