@@ -5,6 +5,7 @@ from sympy import Min, Rational, ceiling, floor, log, sqrt
 from bounds.catalog.function_classes import ANY_OPTIMA, IN_BLOCKS
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Instances, Sweep, Whole
+from bounds.statements import Exponential
 from bounds.subjects import GENERATIONS, Model, Runtime
 from bounds.symbols import T, c, k, n, symbols
 from bounds.terms import Mean, Probability, Quantile
@@ -140,28 +141,26 @@ CLAIMS = [
     Claim(
         "sudholt2008/thm3.1.16/plateau",
         about=Model("asymmetric-from-plateau", [T], ones=ceiling(n / 16)),
-        statement=Probability(T <= 2 ** (n / 2)).is_O(2 ** (-n / 4)),
+        statement=Exponential(T, n),
         along=[Sweep(n, 16, 96, thorough=256, multiple=16)],
         control=Control(
             "c = 1 is too large: up to a polynomial factor, the walk takes 2^n generations.",
-            statement=Probability(T <= 2**n).is_O(2 ** (-n / 4)),
+            statement=Probability(T <= 2**n).is_exponentially_small(n),
         ),
         note="Runs start at the furthest point at which the proof lets them enter the plateau. "
-        "From there, a chain gives the probability exactly. The source asks only for some c > 0; "
-        "c = 1/2 and the constant 1/4 of the Omega are our choice.",
+        "From there, a chain gives the probability exactly.",
         untested="The way to the plateau, which the part on the median includes.",
     ),
     Claim(
         "sudholt2008/thm3.1.16/median",
         about=Runtime(EA, "plateau", GENERATIONS, exact=False),
-        statement=Quantile(T, Rational(1, 2)).is_Omega(2 ** (n / 2)),
+        statement=Quantile(T, Rational(1, 2)).is_exponentially_large(n),
         along=[Sweep(n, 6, 16, points=6, multiple=2)],
         control=Control(
             "The mask of Theorem 3.1.17.",
             about=Runtime(EA, "plateau", GENERATIONS, exact=False, mask="alternating"),
         ),
-        note="From a uniform start, at sizes where runs finish. The source asks only for some "
-        "c > 0; c = 1/2 is our choice.",
+        note="From a uniform start, at sizes where runs finish.",
     ),
     Claim(
         "sudholt2008/thm3.1.17",

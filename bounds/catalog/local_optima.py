@@ -6,7 +6,7 @@ from sympy import Eq, Mod, Rational, floor, log, sqrt
 
 from bounds.claim import Claim, Control
 from bounds.domains import Choice, Sweep, Whole
-from bounds.statements import Exponential
+from bounds.statements import Exponential, Order, Scale
 from bounds.subjects import Model
 from bounds.symbols import T, e, n, rate, symbols
 from bounds.terms import Mean, Probability
@@ -249,11 +249,10 @@ _MAXSAT = [
     Claim(
         "sudholt2008/thm4.2.15",
         about=_vds("maxsat", rate=0),
-        statement=[Probability(T <= n).is_O(2 ** (-n / 15)), Probability(T <= n).is_Omega(2**-n)],
+        statement=Order(Probability(T <= n), "Theta", n, Scale.NEGATIVE_EXPONENT),
         along=[MAXSAT_SIZES],
         control=Control("With mutation.", about=_vds("maxsat", rate=1 / n)),
-        note=f"{BY_COUNTS} A run that is unsolved after n generations stays so for ever. "
-        f"{LUCKY_RATE} That of the O is the proof's 1.",
+        note=f"{BY_COUNTS} A run that is unsolved after n generations stays so for ever.",
     ),
     Claim(
         "sudholt2008/thm4.2.16",

@@ -15,7 +15,7 @@ from verify.checks.constants import Measurement
 from verify.checks.estimate import Estimate
 from verify.checks.finding import Path
 from verify.results import Verdict
-from verify.stats.growth import FAR, MIN_SIZES, OUTGROWN
+from verify.stats.growth import FAR, MIN_SIZES, MIN_SPAN, OUTGROWN
 
 LOOKS = 40
 """The most verdicts that one path asks for. Each gets its share of the error rate."""
@@ -71,7 +71,7 @@ def follow(formula: Any, path: Path, bench: Bench, alpha: float, judge: Judge) -
         opinion = judge(ladder.measured(), False)
         if ladder.confirms(opinion, judge):
             break
-        moves = [ladder.extend]
+        moves = [ladder.extend, ladder.descend]
         if opinion.is_noisy:
             moves.insert(0 if ladder.prefers_runs() else 1, ladder.refine)
         if not any(move() for move in moves):
@@ -118,10 +118,17 @@ class _Ladder:
             # The first sizes may have no value, where runs are often trapped for instance.
             if not self._add(size, point, least) and (self.known or self.path.is_default):
                 break
-        size = self.path.sizes[0]
-        is_cut = max(self.known, default=0) < self.path.sizes[-1] and self.bench.counts_work
-        while is_cut and len(self.known) <= MIN_SIZES and (size := size / 2**0.5) >= _SMALLEST:
+        if max(self.known, default=0) < self.path.sizes[-1]:
+            self.descend()
+
+    def descend(self) -> bool:
+        """Smaller sizes, where those within reach are too few or too close for a trend."""
+        size, count = min([*self.known, self.path.sizes[0]]), len(self.known)
+        while self.bench.counts_work and (size := size / 2**0.5) >= _SMALLEST:
+            if len(self.known) > MIN_SIZES and max(self.known) >= MIN_SPAN * min(self.known):
+                break
             self._add_near(size)
+        return len(self.known) > count
 
     def confirms(self, opinion: Opinion, judge: Judge) -> bool:
         """Whether enough was spent on `opinion`, and the sizes before the last foretold it."""

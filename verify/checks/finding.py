@@ -63,7 +63,8 @@ class Path:
     @property
     def title(self) -> str:
         """What stays fixed along it."""
-        drawn = {k: value for k, value in self.points[0].items() if k not in self.sweep.names}
+        first = self.points[0].items()
+        drawn = {k: self.formulas.get(k, value) for k, value in first if k not in self.sweep.names}
         return listed({**self.sweep.fixed, **drawn})
 
     @property
