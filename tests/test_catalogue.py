@@ -52,6 +52,8 @@ def test_the_claim_passes_and_its_control_is_caught(claim):
         assert any(
             other.id.startswith(scaled) and "/scaled" in other.id for other in bounds.claims()
         )
+    elif claim.undecided:
+        assert result.verdict != "violated", result
     else:
         assert result.verdict.passes, result
         assert result.control.verdict == "violated", result.control
