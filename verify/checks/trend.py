@@ -32,6 +32,8 @@ OPPOSITE = {"O": "Omega", "Omega": "O"}
 
 _LOOSE = 0.01
 """The error rate of calling a bound loose."""
+_STEEPEST_POWER = 4
+"""Of the size. A steeper rise may be on its way to a constant such as the 1-ANT's 2^(c/rho)."""
 _CLEAR_OF_ZERO = 5
 """In standard errors."""
 _UNSEEN_CONSTANT = 200
@@ -86,7 +88,8 @@ class Trend:
             holds = all((relation == "Omega") == (extreme > 0) for relation in self.relations)
             return Opinion(Verdict.CONSISTENT if holds else Verdict.VIOLATED)
         if (evidence := self.evidence(measured)) is None:
-            return Opinion(Verdict.INCONCLUSIVE, any(m.estimate.runs for m in measured.found))
+            has_open_sign = any(e.runs and e.band[0] <= 0 for e in self.estimates(measured))
+            return Opinion(Verdict.INCONCLUSIVE, has_open_sign)
         return self.on(evidence, leaning)
 
     def on(self, evidence: Evidence, leaning: bool = False) -> Opinion:
@@ -193,12 +196,16 @@ class Trend:
             highest = max(COMMON[-1][0], _earlier_power(data.curve) + 0.5)
             rivals = _usual((one for one in term.slower if one[0] <= highest), sizes)
             logs = max([logs, *rivals], key=_steepness(data.curve))
+        standard = self.standard(data.curve, alpha)
+        is_early = alpha is not None and standard.transient(data.curve.sizes[-1]) > 0
+        if is_early and _earlier_power(data.curve) > _STEEPEST_POWER:
+            return Answer.NO
         curves = [data.curve]
         if data.floor is not None:  # a rise that a floor shows is there all the more
             further = data.floor_size, data.floor, data.floor, data.curve.errors[-1]
             curves.append(Curve(*map(np.append, dataclasses.astuple(data.curve), further)))
         ratios = [ratio for curve in curves if (ratio := _ratio(curve, logs))]
-        return _any(growth.rises(ratio, self.standard(data.curve, alpha)) for ratio in ratios)
+        return _any(growth.rises(ratio, standard) for ratio in ratios)
 
     def _border(
         self, term: Leading, relation: str, data: Evidence, passing: bool
@@ -239,7 +246,7 @@ def _steepness(curve: Curve) -> Callable[[Floats], float]:
 def _earlier_power(curve: Curve) -> float:
     """The power of the size that the earlier half of the last window grows like."""
     ends = [curve.windows[0].first, curve.windows[0].middle]
-    return float(np.ptp(curve.floors[ends]) / np.ptp(np.log(curve.sizes[ends])))
+    return float(np.diff(curve.floors[ends])[0] / np.ptp(np.log(curve.sizes[ends])))
 
 
 def _factor(curve: Curve) -> float:

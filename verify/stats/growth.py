@@ -27,8 +27,6 @@ FAR = 4096
 OUTGROWN = 32
 """A parameter's terms have faded once the size is this many times the parameter."""
 
-_STEEPEST_POWER = 3
-"""A steeper rise may be on its way to a constant such as the 1-ANT's 2^(c/rho)."""
 _NEAR = 256
 _LEVEL = 0.12
 PLAIN_CONSTANT = 4
@@ -180,9 +178,6 @@ def rises(ratio: Curve, standard: Standard) -> Answer:
         least = 1.5 if size < _NEAR else 0.75 if standard.known.constant < 20 else 0.4
     flips = 0.8 * standard.known.flips if standard.alpha is None else standard.suspected.flips
     least = max(least, flips / math.log(size))
-    is_steep = ratio.windows[0].slope(0)[0] > _STEEPEST_POWER * math.log(size)
-    if standard.alpha is not None and is_steep and standard.transient(size):
-        return Answer.NO
     # A pass rests on the slope. Only a conviction must also be sure that it is not fading.
     sure = 1.0 if standard.alpha is None else standard.score
     return _rises_by(ratio, least + standard.transient(size), standard.score, sure)
