@@ -71,7 +71,8 @@ def check(
     level = Effort(EFFORT.resolve(effort, 0) == "thorough", seed)
     known = {name for claim in chosen for name in claim.parameters}
     for name in sorted(parameters.keys() - known):
-        raise unknown_name("parameter of these claims:", name, known)
+        error = unknown_name("parameter of these claims:", name, known)
+        raise UsageError(f"{error} (an algorithm's own parameters go in the claim's Runtime)")
     # Workers take whole claims if there are enough to go round, else the runs within each.
     worker_count(jobs)
     whole = len(chosen) >= _MANY_CLAIMS

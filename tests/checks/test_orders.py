@@ -133,6 +133,35 @@ def test_theorems_stand_off_their_own_ranges(claim, pins):
     assert verify.check(claim, **pins)[0].verdict != "violated"
 
 
+def midway_gap(ones, n):
+    """Five zeros must flip at once, which takes a long time that does not grow with n."""
+    return -1 if 3 * n // 4 < ones < min(3 * n // 4 + 5, n) else ones
+
+
+def heavy(n, runs, rng):
+    return {"X": np.where(rng.random(runs) < 1 / n, float(n) ** 3, n)}
+
+
+@pytest.mark.parametrize(
+    ("about", "statement", "true"),
+    [
+        (LEADINGONES, Probability(n**2 < T).is_exponentially_small(n), True),
+        (of("rls", "onemax"), Limit(Probability(1.05 * n * log(n) >= T), "=", 1), True),
+        (ONEMAX, Probability(2.5 * n * log(n) >= T).is_Omega(1), False),
+        (ONEMAX, Limit(TIME / (n * log(n)), "<=", 2.65), False),
+        (of(EA, midway_gap), TIME.is_Omega(n * log(n)), True),
+        (of(EA, midway_gap), TIME.is_O(sqrt(n)), False),
+        (of("one-pso", "onemax", vmax=8), TIME.is_O(n**2), False),
+        (of("simulated-annealing", "onemax", temperature=0.125), TIME.is_O(n**2), False),
+        (Model(heavy, [X]), Mean(X).is_Theta(n**2), True),
+    ],
+)
+def test_slow_trends_and_late_terms_get_no_wrong_verdict(about, statement, true, monkeypatch):
+    monkeypatch.setattr(harness, "CLAIM_WORK", harness.CLAIM_WORK / 4)
+    verdict = judged(statement, about).verdict
+    assert verdict != "violated" if true else not verdict.passes
+
+
 def test_a_conviction_goes_further_than_a_pass():
     passed, convicted = (judged(TIME.is_O(g), LEADINGONES) for g in (n**2, n))
     assert convicted.series[0].rows[-1].x >= 8 * passed.series[0].rows[-1].x

@@ -48,7 +48,7 @@ def test_own_claims_fail_with_a_counterexample_that_replays(cli, tmp_path):
     assert (outcome.status, true["verdict"], false["counterexample"]) == (1, "holds", {"n": "8"})
     replayed = cli(*shlex.split(false["replay"])[1:], "--json").json["results"][0]
     assert replayed["summary"] == false["summary"]
-    file.write_text(MY_CLAIMS.replace("<= 2 * n", "<= 9 * n"))
+    file.write_text(MY_CLAIMS.replace("<= 2 * n", "<= 9 * n**2"))
     assert cli("check", "--claims", file).status == 0
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -27,6 +27,7 @@ from verify.checks.constants import Measurement
 from verify.checks.estimate import EVERYTHING, Estimate, propagate
 from verify.checks.finding import Path
 from verify.checks.laws import Observations, from_chain
+from verify.checks.parameters import constants_of
 from verify.checks.sampling import Runner, Sampler, limited_plan, needed_time, observations_of
 from verify.engine.setting import Pairing, Setting
 from verify.engine.workers import Jobs
@@ -119,7 +120,8 @@ class Bench:
         ends = [self.facts(point) for point in (path.points[0], path.points[-1])]
         for subject in (one for one in self.subjects if isinstance(one, Runtime)):
             settings = [self._setting(subject, point) for point in ends]
-            own = constants_of([{**one.arguments(one.algorithm), "n": one.n} for one in settings])
+            values = [{**one.values, "n": one.n} for one in settings]
+            own = constants_of(values, settings[0].algorithm.parameters)
             found = Constants(*map(max, found, own))
         return found
 
@@ -241,21 +243,6 @@ class Bench:
 
 def derived_seed(*parts: Any) -> int:
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
-
-
-def constants_of(settings: Sequence[Mapping[str, Any]]) -> Constants:
-    """From n and an algorithm's parameters at each size of a path."""
-    fixed, flips = [1.0], [0.0]
-    for name in settings[0].keys() - {"n"}:
-        values = [setting[name] for setting in settings]
-        if not all(isinstance(value, int | float) and value > 0 for value in values):
-            continue
-        if len(set(values)) == 1:
-            fixed += [values[0], 1 / values[0]]
-        # A table may round c/n.
-        elif np.ptp(np.log([one[name] * one["n"] for one in settings])) < 0.01:
-            flips.append(values[-1] * settings[-1]["n"])
-    return Constants(float(max(fixed)), max(flips))
 
 
 def _support(subject: Subject, point: Point) -> tuple[float, float]:

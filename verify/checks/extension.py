@@ -22,7 +22,7 @@ LOOKS = 40
 
 _PASSING_SHARE = 1 / 300
 """Of a claim's work, spent before a pass stands. A conviction takes ten times as much, and so
-does a close pass on small sizes."""
+does a doubtful pass."""
 _FIRST_PRECISION = 0.02
 """The relative standard error that sizes are sampled to, until noise hides the verdict."""
 _MORE_RUNS = 3
@@ -38,8 +38,8 @@ class Opinion(NamedTuple):
     verdict: Verdict
     is_noisy: bool = False
     """Whether more runs at the same sizes could decide it."""
-    is_close: bool = False
-    """Of a pass: whether the bound is about tight, so that a transient could have made it."""
+    is_doubtful: bool = False
+    """Of a pass: whether a transient could well have made it."""
 
 
 class Measured(NamedTuple):
@@ -136,11 +136,13 @@ class _Ladder:
             return False
         convicts, last = verdict == Verdict.VIOLATED, max(self.known, default=0)
         if self.bench.counts_work:
-            is_doubtful = convicts or (opinion.is_close and last < FAR / 4)
+            is_doubtful = convicts or opinion.is_doubtful
             needed = self.bench.budget.total * _PASSING_SHARE * (10 if is_doubtful else 1)
-            is_far = self.spent >= needed or (not convicts and last >= FAR)
+            is_far = self.spent >= needed or (not is_doubtful and last >= FAR)
         else:
             is_far = not convicts or last >= 2 * self.path.declared_end
+        if not convicts and self.spent > self.bench.budget.total / 5:
+            return True  # the next size would cost as much as all before it
         earlier = range(1, 3 if convicts else 2)
         return is_far and all(judge(self.measured(i), True).verdict == verdict for i in earlier)
 

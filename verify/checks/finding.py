@@ -119,7 +119,9 @@ def described(estimate: Estimate, digits: int = 6) -> str:
         return f"1 - {shown(estimate.complement)}"
     if not estimate.runs:
         return shown(estimate.value, digits)
-    runs = f"{estimate.runs:,} runs" + f", {estimate.censored:,} cut off" * bool(estimate.censored)
+    runs = f"{estimate.runs:,} runs" if estimate.runs > 1 else "1 run"
+    if estimate.censored:
+        runs += f", {estimate.censored:,} cut off"
     return f"{shown(estimate.value)} (from {shown(low)} to {shown(high)}; {runs})"
 
 

@@ -24,6 +24,8 @@ from verify.stats.extrapolation import other_limit
 from verify.stats.growth import Answer, Constants, Curve, Standard
 from verify.stats.intervals import FEWEST_RUNS
 
+_VAGUEST = 0.5
+"""A pass must exclude a limit that is wrong by this share of it, or by this much from 0."""
 _SLACK = 2
 """A distance passes if it shrinks at the rate, up to this factor."""
 
@@ -124,9 +126,12 @@ class _Approach:
             allowed = max(allowed, RESOLUTION * scale)
         if all(low == high for low, high in gaps[-3:]):
             last_three = [low for low, _ in gaps[-3:]]
-            if (heading := other_limit(last_three, rates[-3:], signs, noise)) is not None:
+            # A value on the right side of a one-sided limit has only its heading to go by.
+            doubt = 0.15 if len(signs) == 1 and most <= 0 else 0.5
+            if (heading := other_limit(last_three, rates[-3:], signs, noise, doubt)) is not None:
                 return _Distance(Verdict.INCONCLUSIVE, heading=heading)
-        if most <= max(allowed, noise) and lasts is Answer.NO:
+        is_telling = most <= noise or most + hidden <= _VAGUEST * scale
+        if most <= max(allowed, noise) and is_telling and lasts is Answer.NO:
             return _Distance(Verdict.CONSISTENT, excluded=max(most, 0) + hidden)
         return _Distance(Verdict.INCONCLUSIVE, is_noisy=estimates[-1].runs > 0)
 

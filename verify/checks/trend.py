@@ -34,6 +34,11 @@ _LOOSE = 0.01
 """The error rate of calling a bound loose."""
 _STEEPEST_POWER = 4
 """Of the size. A steeper rise may be on its way to a constant such as the 1-ANT's 2^(c/rho)."""
+_HEAVY_SPREAD = 5
+"""A standard deviation of this many means comes from a few rare runs."""
+_TINY = 10
+"""Below this size, no runtime has begun to show its order."""
+_HUGE_RATIO = 1000
 _CLEAR_OF_ZERO = 5
 """In standard errors."""
 _UNSEEN_CONSTANT = 200
@@ -50,7 +55,8 @@ class Evidence(NamedTuple):
     """The logarithm of a lower bound at a larger size, which is then the last in `known`."""
     floor_size: float
     is_capped: bool
-    """Whether a budget of the user's cut runs off there, and not the limit on work."""
+    """Whether the value there may be far higher: a user's budget cut runs off, or rare long
+    runs have dropped out of the sample."""
 
 
 @dataclass(frozen=True)
@@ -99,12 +105,23 @@ class Trend:
             return Opinion(Verdict.VIOLATED)
         passes = _all(self.meets(relation, evidence) for relation in self.relations)
         if passes is Answer.YES:
-            return Opinion(Verdict.CONSISTENT, is_close=not self.is_loose(evidence))
+            return Opinion(Verdict.CONSISTENT, is_doubtful=self._is_doubtful(evidence))
         return Opinion(Verdict.INCONCLUSIVE, Answer.NOISY in (convicts, passes))
 
     def is_loose(self, evidence: Evidence) -> bool:
         other = OPPOSITE.get(self.statement.relation)
         return other is not None and self.breaks(other, evidence, _LOOSE) is Answer.YES
+
+    def _is_doubtful(self, evidence: Evidence) -> bool:
+        """Small sizes may flatter a close bound, and a huge constant can hide a larger term."""
+        curve = evidence.curve
+        ratio = (
+            curve.floors[-1]
+            - self.logs(self.terms[0].formula, evidence.known)[len(curve.sizes) - 1]
+        )
+        if "O" in self.relations and ratio > math.log(_HUGE_RATIO):
+            return True
+        return bool(curve.sizes[-1] < growth.FAR / 4 and not self.is_loose(evidence))
 
     def meets(self, relation: str, evidence: Evidence) -> Answer:
         if relation == "O":
@@ -134,10 +151,12 @@ class Trend:
         """The last unbroken series of positive values; None if it is too short."""
         estimates = self.estimates(measured)
         usable = [is_known(e) and 0 < e.band[0] < mpmath.inf for e in estimates]
+        if (lost := _lost_tail(estimates)) is not None:
+            usable[lost:] = [False] * (len(usable) - lost)
         end = max((place + 1 for place, fits in enumerate(usable) if fits), default=0)
         start = max((place + 1 for place in range(end) if not usable[place]), default=0)
         kept, sizes = estimates[start:end], np.array(measured.path.sizes)
-        if len(kept) < MIN_SIZES or sizes[end - 1] < growth.MIN_SPAN * sizes[start]:
+        if len(kept) < MIN_SIZES or sizes[end - 1] < max(growth.MIN_SPAN * sizes[start], _TINY):
             return None
         floors, ceilings = np.array([[float(mpmath.log(end)) for end in e.band] for e in kept]).T
         curve = Curve(sizes[start:end], floors, ceilings, _errors(kept))
@@ -145,7 +164,7 @@ class Trend:
         beyond = estimates[end] if end < len(estimates) else None
         if beyond is None or not (beyond.runs and 0 < beyond.band[0] < mpmath.inf):
             return Evidence(curve, known[: end - start], None, math.nan, False)
-        is_capped = bool(beyond.censored) and not beyond.is_short
+        is_capped = lost is not None or (bool(beyond.censored) and not beyond.is_short)
         return Evidence(curve, known, float(mpmath.log(beyond.band[0])), sizes[end], is_capped)
 
     def logs(self, formula: Any, points: Sequence[Any]) -> Floats:
@@ -183,6 +202,8 @@ class Trend:
         if data.floor is not None and data.floor - logs[-1] > ratio.ceilings[-1] + math.log(1.5):
             return Answer.NO
         standard = self.standard(data.curve, alpha)
+        if relation == "Omega" and standard.is_exponent and _may_emerge(data.curve):
+            return Answer.NO
         if relation == "Omega" and (held := self.path.formulas.get("n", n)).is_number:
             # Along another symbol, the terms in n alone may outweigh it for long.
             suspected = Constants(max(standard.suspected.constant, float(held)))
@@ -193,12 +214,12 @@ class Trend:
         sizes, logs = self._border(term, relation, data, passing=relation == "Omega")
         if relation == "O" or self.path.sweep.resolution is None:
             # A high power is a rival only if the data have followed it for a while.
-            highest = max(COMMON[-1][0], _earlier_power(data.curve) + 0.5)
+            highest = max(COMMON[-1][0], _powers(data.curve)[0] + 0.5)
             rivals = _usual((one for one in term.slower if one[0] <= highest), sizes)
             logs = max([logs, *rivals], key=_steepness(data.curve))
         standard = self.standard(data.curve, alpha)
         is_early = alpha is not None and standard.transient(data.curve.sizes[-1]) > 0
-        if is_early and _earlier_power(data.curve) > _STEEPEST_POWER:
+        if is_early and _powers(data.curve)[0] > _STEEPEST_POWER:
             return Answer.NO
         curves = [data.curve]
         if data.floor is not None:  # a rise that a floor shows is there all the more
@@ -243,10 +264,20 @@ def _steepness(curve: Curve) -> Callable[[Floats], float]:
     return lambda logs: round(float(logs[last] - logs[first]), 9)
 
 
-def _earlier_power(curve: Curve) -> float:
-    """The power of the size that the earlier half of the last window grows like."""
-    ends = [curve.windows[0].first, curve.windows[0].middle]
-    return float(np.diff(curve.floors[ends])[0] / np.ptp(np.log(curve.sizes[ends])))
+def _powers(curve: Curve) -> Floats:
+    """The powers of the size that the two halves of the last window grow like."""
+    ends = [curve.windows[0].first, curve.windows[0].middle, -1]
+    return np.asarray(np.diff(curve.floors[ends]) / np.diff(np.log(curve.sizes[ends])))
+
+
+def _may_emerge(exponent: Curve) -> bool:
+    """Whether an exponent is still as small as a polynomial's, and gathering speed.
+
+    A tail such as 2^(-n/500) looks like a normal one's until n is in the thousands.
+    """
+    earlier, later = _powers(exponent)
+    is_small = exponent.floors[-1] < math.log(4 * math.log2(exponent.sizes[-1]))
+    return bool(is_small and later > max(earlier + 0.005, 0.02))
 
 
 def _factor(curve: Curve) -> float:
@@ -270,6 +301,17 @@ def _errors(estimates: Sequence[Estimate]) -> Floats:
         spread = max(own, 0.75 * spread) if 0 < estimate.runs < 30 else own
         errors.append(min(spread / root, 1e3))
     return np.array(errors)
+
+
+def _lost_tail(estimates: Sequence[Estimate]) -> int | None:
+    """The first place whose value is below that of one where a few long runs made the mean."""
+    heavy = None
+    for place, one in enumerate(estimates):
+        if heavy is not None and one.runs and one.value < heavy / 2:
+            return place
+        if one.runs and 0 < _HEAVY_SPREAD * one.value < one.error * math.sqrt(one.runs):
+            heavy = one.value
+    return None
 
 
 def _is_infinite(estimate: Estimate) -> bool:

@@ -9,7 +9,7 @@ from bounds.errors import UsageError
 from bounds.evaluation import evaluate, number
 from bounds.printing import text
 from verify.checks.estimate import TAIL_ASSUMPTION, Estimate
-from verify.checks.extension import Measured
+from verify.checks.extension import Measured, is_known
 from verify.checks.finding import Finding, row
 from verify.checks.trend import OPPOSITE, Evidence, Trend, label
 from verify.numbers import shown
@@ -18,6 +18,7 @@ from verify.stats import growth
 from verify.stats.growth import MIN_SIZES, MIN_SPAN, Answer, Curve
 
 _MOST_DOUBLINGS = 12
+_HIGHEST_POWER = 20
 
 
 def finding_of(trend: Trend, measured: Measured, is_recorded: bool) -> Finding:
@@ -28,12 +29,14 @@ def finding_of(trend: Trend, measured: Measured, is_recorded: bool) -> Finding:
     orders = [evaluate(bound, measurement.known) for measurement in measured.found]
     quantity, evidence = label(statement), trend.evidence(measured)
     if (extreme := trend.extreme(measured)) is not None:
-        summary = (
-            f"For {path.span}, {quantity} ends {'infinite' if extreme > 0 else 'at 0 or less'}."
-        )
+        end = "infinite" if extreme > 0 else "0 or less"
+        summary = f"For {path.span}, {quantity} is {end} at the largest size."
     elif evidence is None:
         summary = f"For {path.span}, a trend of {quantity} cannot be read: that takes positive "
-        summary += f"values at {MIN_SIZES} sizes in a row, over a range of {MIN_SPAN} to 1. "
+        summary += f"values at {MIN_SIZES} sizes in a row, over a range of {MIN_SPAN} to 1 "
+        summary += "that reaches 10. "
+        if unsolved := sum(bool(e.censored) and not is_known(e) for e in estimates):
+            summary += f"Unsolved runs leave only a lower bound at {unsolved} of the sizes. "
         summary += _remedy(estimates, False)
     else:
         ratios = [
@@ -48,6 +51,8 @@ def finding_of(trend: Trend, measured: Measured, is_recorded: bool) -> Finding:
             summary += ", the term that dominates,"
         summary += f" goes from {ratios[0]} to {ratios[-1]}. "
         summary += _conclusion(trend, evidence, verdict, bound)
+        if evidence.floor is not None:
+            summary += f" The size {shown(evidence.floor_size)} gave only a lower bound."
         if verdict == Verdict.INCONCLUSIVE:
             settling = _settling_size(trend, evidence) if is_recorded else None
             summary += f" {_remedy(estimates, trend.on(evidence).is_noisy, settling)}"
@@ -87,12 +92,11 @@ def _conclusion(trend: Trend, evidence: Evidence, verdict: Verdict, bound: objec
     standard = trend.standard(evidence.curve, None)
     if standard.transient(evidence.curve.sizes[-1]):
         constant = standard.suspected.constant
-        cause = "a parameter or its reciprocal is"
         if constant > trend.constants.constant:
-            cause = "the runs show a constant of about"
+            return f"{movement}. Lower-order terms may still rule: the runs show a large constant."
         return (
-            f"{movement}. Lower-order terms may rule up to a size of "
-            f"{shown(growth.OUTGROWN * constant, 2)}, since {cause} {shown(constant, 3)}."
+            f"{movement}. With these parameters, lower-order terms may rule up to a size of "
+            f"{shown(growth.OUTGROWN * constant, 2)}."
         )
     if trend.on(evidence).is_noisy:
         return f"{movement}, but noise hides where that is heading."
@@ -119,12 +123,14 @@ def _movement(trend: Trend, evidence: Evidence, bound: object) -> tuple[float, s
         power = abs(slope) * math.log(math.log(curve.sizes[-1]) / math.log(first))
         base = size if trend.path.sweep.size.is_Symbol else f"({size})"
         like = f"{base}^{shown(power / math.log(curve.sizes[-1] / first), 2)}"
+        if power > _HIGHEST_POWER * math.log(curve.sizes[-1] / first):
+            return slope, f"{start} {'rises' if slope > 0 else 'falls'} very steeply"
     return slope, f"{start} {'rises like ' if slope > 0 else 'falls like 1/'}{like}"
 
 
 def _remedy(estimates: Sequence[Estimate], is_noisy: bool, size: float | None = None) -> str:
     if any(e.censored and not e.is_short and e.band[1] > e.band[0] for e in estimates):
-        return "A larger budget would settle it."
+        return "A larger budget would settle it, unless those runs are stuck."
     if size is not None:
         return (
             f"If the trend goes on, a wider range would settle it: go to a size of {shown(size)}."

@@ -40,6 +40,7 @@ LARGEST_DRAWN = 48
 WIDEST_SWEEP = 16
 """The catalogue's sizes are made for compiled code and exact chains, so they begin at these."""
 _DRAWS = 6
+_ORDER_EVALUATIONS = 4_000_000
 
 ONE_FOR_ONE = "Each generation is taken to make as many evaluations as the definition's does."
 
@@ -60,7 +61,9 @@ def check_bound(
     claim = bound if isinstance(bound, Claim) else _stated(bound, problem, implementation.name)
     claim, pins = _within_reach(claim, problem, parameters)
     runner = _Runner(implementation, budget, set(parameters))
-    options = Options(alpha, effort, pins, jobs=1, runner=runner, work=budget * CALL_WORK / 2)
+    # An order takes all that it is given while it is open, so it gets a smaller share.
+    share = min(budget / 2, max(budget / 5, _ORDER_EVALUATIONS)) if claim.sweeps else budget / 2
+    options = Options(alpha, effort, pins, jobs=1, runner=runner, work=share * CALL_WORK)
     result = check_claim(claim, options)
     summary = result.summary
     if result.verdict == Verdict.INCONCLUSIVE and runner.ran_short:

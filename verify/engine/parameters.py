@@ -30,6 +30,8 @@ class Parameter:
     default: Any = None
     """A value, a function of n, or None where the parameter may stay unset."""
     help: str = ""
+    scale: Callable[[float], float] = lambda value: max(value, 1 / value)
+    """From a fixed positive value, the n around which the runtime's growth may change."""
 
     def resolve(self, value: Any, n: int) -> Any:
         if value is None:

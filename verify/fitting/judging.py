@@ -117,9 +117,9 @@ def _result(application: Application, alpha: float, several: bool, loaded: Loade
 def _finding(application: Application, alpha: float, loaded: Loaded) -> Finding:
     claim = application.claim
     settings = [loaded.values(cell) for cell in application.group.cells]
-    parameters = recognition.parameters_among(settings)
+    constants = recognition.constants_among(settings)
     time = application.subject.time
-    bench = recorded.Recorded.of(time, application.points, application.samples, parameters)
+    bench = recorded.Recorded.of(time, application.points, application.samples, constants)
     share = alpha / len(claim.statements)
     findings = [recorded.judge(s, bench, share, claim.fit) for s in claim.statements]
     whole = combined(findings)

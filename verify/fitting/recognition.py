@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from bounds.errors import UsageError
+from verify.checks.parameters import constants_of
 from verify.engine import registry
 from verify.engine.setting import Pairing, Setting
 from verify.stats.censoring import Times
+from verify.stats.growth import Constants
 
 _ALIASES = {
     "1plus1ea": "one-plus-one-ea",
@@ -48,14 +50,15 @@ def setting_of(algorithm: Any, problem: Any, values: Mapping[str, Any]) -> Setti
     return pairing.at(values["n"], known)
 
 
-def parameters_among(settings: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """For each setting, n and the values of whatever is named like an algorithm's parameter."""
+def constants_among(settings: Sequence[Mapping[str, Any]]) -> Constants:
+    """From whatever is named like an algorithm's parameter."""
     parameters = {p.name: p for one in registry.algorithms().values() for p in one.parameters}
     columns = {"n": [setting["n"] for setting in settings]}
     for name in parameters.keys() & settings[0].keys():
         with suppress(UsageError):  # a column of that name may mean something else
             columns[name] = [parameters[name].resolve(s.get(name), s["n"]) for s in settings]
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return constants_of(rows, parameters.values())
 
 
 def costs(algorithm: str) -> tuple[Any, Any] | None:

@@ -17,7 +17,7 @@ from bounds.statements import Exponential, Inequality, Limit, Order, Statement
 from bounds.symbols import T, symbol
 from bounds.terms import Mean, Term, Variance
 from verify.checks import exponential, inequality, limit, order
-from verify.checks.bench import Bench, constants_of
+from verify.checks.bench import Bench
 from verify.checks.constants import Measurement
 from verify.checks.estimate import Estimate, propagate
 from verify.checks.finding import Finding, Path, combined
@@ -31,6 +31,8 @@ from verify.stats.growth import Constants
 from verify.stats.intervals import FEWEST_RUNS
 from verify.stats.noise import Noise
 
+_NONE_KNOWN = Constants()
+
 
 @dataclass(frozen=True)
 class Recorded(Bench):
@@ -39,8 +41,8 @@ class Recorded(Bench):
     time: sympy.Symbol = T
     points: Sequence[Point] = ()
     samples: Mapping[tuple[Any, ...], Times] = field(default_factory=dict)
-    parameters: Sequence[Mapping[str, Any]] = ()
-    """For each setting, n and the values of the algorithm's parameters."""
+    known: Constants = _NONE_KNOWN
+    """What the columns say of the algorithm's parameters."""
 
     is_recorded: ClassVar[bool] = True
 
@@ -50,13 +52,13 @@ class Recorded(Bench):
         time: sympy.Symbol,
         points: Sequence[Point],
         samples: Sequence[Times],
-        parameters: Sequence[Mapping[str, Any]] = (),
+        known: Constants = _NONE_KNOWN,
     ) -> "Recorded":
         by_point = dict(zip(map(_key, points), samples, strict=True))
-        return cls((), 0, time=time, points=points, samples=by_point, parameters=parameters)
+        return cls((), 0, time=time, points=points, samples=by_point, known=known)
 
     def constants(self, path: Path) -> Constants:
-        return constants_of(self.parameters) if self.parameters else Constants()
+        return self.known
 
     def means(self, path: Path) -> Means:
         if (key := tuple(map(_key, path.points))) not in self.memory:
@@ -149,8 +151,8 @@ def judge(statement: Statement, bench: Recorded, alpha: float, model: Any = None
         case _:
             found = order.judge(statement, paths, bench, alpha, model)
     if unused := len(bench.points) - len({_key(p) for path in paths for p in path.points}):
-        summary = f"{found.summary} {unused} of the settings lie on no path of "
-        summary += f"{growth.MIN_SIZES} sizes from 2 on, and are left out."
+        summary = f"{found.summary} Settings that lie on no path of {growth.MIN_SIZES} sizes from "
+        summary += f"2 on are left out: {unused}."
         return dataclasses.replace(found, summary=summary)
     return found
 
@@ -200,7 +202,8 @@ def _over_settings(findings: list[Finding]) -> Finding:
     deciding = [finding for finding in findings if finding.verdict == whole.verdict]
     summary = deciding[-1].summary
     if len(findings) > 1:
-        summary += f" The verdict is that of {len(deciding)} of the {len(findings)} settings."
+        share = "all" if len(deciding) == len(findings) else f"{len(deciding)} of the"
+        summary += f" The verdict is that of {share} {len(findings)} settings."
     series = [
         dataclasses.replace(one, rows=[r for s in whole.series for r in s.rows])
         for one in whole.series[:1]

@@ -114,6 +114,16 @@ class Curve:
         high = weights @ np.where(weights > 0, self.ceilings, self.floors) + margin
         return float(low), float(high)
 
+    def is_turning_up(self) -> bool:
+        """Whether its power of n rises ever faster, as while a larger term comes into view."""
+        logs, differences = np.log(self.sizes), [np.eye(len(self.sizes))]
+        for order in (1, 2, 3):
+            differences.append(
+                np.diff(differences[-1], axis=0) / np.c_[logs[order:] - logs[:-order]]
+            )
+        last = [*differences[2][-2:], *differences[3][-2:]]
+        return all(self.limits(weights, _CLEAR_SCORE)[0] > 1e-6 for weights in last)
+
     @cached_property
     def windows(self) -> list["Window"]:
         """From the narrowest, which is furthest out, to the widest, which is the least noisy."""
@@ -178,6 +188,8 @@ def rises(ratio: Curve, standard: Standard) -> Answer:
         least = 1.5 if size < _NEAR else 0.75 if standard.known.constant < 20 else 0.4
     flips = 0.8 * standard.known.flips if standard.alpha is None else standard.suspected.flips
     least = max(least, flips / math.log(size))
+    if standard.alpha is None and not standard.is_exponent and _sags(ratio, 0.9):
+        return Answer.NO
     # A pass rests on the slope. Only a conviction must also be sure that it is not fading.
     sure = 1.0 if standard.alpha is None else standard.score
     return _rises_by(ratio, least + standard.transient(size), standard.score, sure)
@@ -186,8 +198,17 @@ def rises(ratio: Curve, standard: Standard) -> Answer:
 def lasts(ratio: Curve, standard: Standard) -> Answer:
     """For a distance times log n: whether the distance itself fails to shrink."""
     size = float(ratio.sizes[-1])
-    least = max(0.7, 1.5 * standard.suspected.flips / math.log(size)) + standard.transient(size)
+    least = max(0.8, 1.5 * standard.suspected.flips / math.log(size)) + standard.transient(size)
+    if ratio.windows[0].slope(_CLEAR_SCORE)[1] < 1 and _sags(ratio, 1):
+        return Answer.NO
     return _rises_by(ratio, least, standard.score, 1.0)
+
+
+def _sags(ratio: Curve, level: float) -> bool:
+    """Whether the slope is sinking below `level`, as under a factor such as n^-0.05."""
+    earlier, later = (window := ratio.windows[0]).slopes
+    sinks = ratio.limits(later - earlier, _CLEAR_SCORE)[1] < -1e-4
+    return sinks and window.heading(_CLEAR_SCORE)[1] < level
 
 
 def _rises_by(ratio: Curve, least: float, score: float, sure: float) -> Answer:
@@ -210,6 +231,8 @@ def stays(ratio: Curve, standard: Standard) -> Answer:
     size, score, convicts = float(ratio.sizes[-1]), standard.score, standard.alpha is not None
     share = 0.45 if convicts else 0.6
     usual = share * _missing_log(size, standard.suspected.constant) - standard.transient(size)
+    if ratio.is_turning_up():
+        return Answer.NO
     # Below FAR, a conviction takes a ratio that is level throughout, or a wider gap.
     is_near = convicts and size < FAR
     most = min(usual, -1 - standard.transient(size)) if is_near else usual

@@ -1,5 +1,6 @@
 """Simulated annealing, which at a constant temperature is the Metropolis algorithm."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,8 @@ TEMPERATURE = Parameter(
     "n*(1-1/n)^t",
     "a number, or a formula in n and the step t = 0, 1, ..., which counts as 0 wherever it is "
     "later negative or undefined; n*(1-1/n)^t",
+    # From there on, losses outnumber the gains near the optimum.
+    scale=lambda temperature: max(temperature, math.exp(min(1 / temperature, 700))),
 )
 
 

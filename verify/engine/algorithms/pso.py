@@ -42,6 +42,7 @@ VMAX = Parameter(
     real(0),
     lambda n: math.log(max(n - 1, 1)),
     "the bound on velocities; ln(n - 1), which keeps each chance within [1/n, 1 - 1/n]",
+    scale=lambda vmax: math.exp(min(vmax, 700)),  # from there on, each step flips many bits
 )
 PARAMETERS = [
     Parameter("mu", whole(1, MAX_BITS), 10, "the number of particles; 10"),
