@@ -18,6 +18,7 @@ from bounds.evaluation import evaluate
 from bounds.printing import text
 from bounds.statements import Order, Scale
 from bounds.symbols import X, n
+from bounds.terms import Mean
 from verify.checks.bench import Bench
 from verify.checks.dominance import COMMON, Leading, leading_terms
 from verify.checks.estimate import Estimate, propagate
@@ -151,7 +152,8 @@ class Trend:
         """The last unbroken series of positive values; None if it is too short."""
         estimates = self.estimates(measured)
         usable = [is_known(e) and 0 < e.band[0] < mpmath.inf for e in estimates]
-        if (lost := _lost_tail(estimates)) is not None:
+        lost = _lost_tail(estimates) if self.statement.quantity.has(Mean) else None
+        if lost is not None:
             usable[lost:] = [False] * (len(usable) - lost)
         end = max((place + 1 for place, fits in enumerate(usable) if fits), default=0)
         start = max((place + 1 for place in range(end) if not usable[place]), default=0)
@@ -277,7 +279,9 @@ def _may_emerge(exponent: Curve) -> bool:
     """
     earlier, later = _powers(exponent)
     is_small = exponent.floors[-1] < math.log(4 * math.log2(exponent.sizes[-1]))
-    return bool(is_small and later > max(earlier + 0.005, 0.02))
+    ends = [exponent.windows[0].middle, -1]
+    noise = math.hypot(*exponent.errors[ends]) / np.ptp(np.log(exponent.sizes[ends]))
+    return bool(is_small and later > max(earlier + 0.005, 0.02 + 2 * noise))
 
 
 def _factor(curve: Curve) -> float:
