@@ -8,6 +8,10 @@ class UsageError(ValueError):
     """Wrong use or unreadable input. The message names the cause and the remedy in one line."""
 
 
+class UserCodeError(UsageError):
+    """A user's function or implementation misbehaved. No check may pass over that."""
+
+
 class NoValue(UsageError):
     """A formula has no real value at a setting."""
 

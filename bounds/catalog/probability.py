@@ -33,6 +33,7 @@ def _collector(part: str, quantity: Any, draws: Any, limit: Any, note: str) -> C
     return Claim(
         f"wegener2000/thm3/{part}",
         about=Model("coupons", [quantity], t=draws),
+        given=[draws >= 0],
         statement=Limit(quantity, "=", limit, rate=1 / sqrt(n)),
         over=[Real(c, -2, 2)],
         along=[Sweep(n, 16, 10**14, thorough=10**16)],

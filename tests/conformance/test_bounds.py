@@ -1,5 +1,6 @@
 """A true bound is called violated with a chance of at most 0.001 in each seeded check."""
 
+import numpy as np
 import pytest
 
 import verify
@@ -80,3 +81,15 @@ def in_generations(algorithm, **settings):
 def test_what_cannot_be_judged_is_refused(run, bound, options, words):
     with pytest.raises(UsageError, match=words):
         verify.assert_bound(run, bound, **{"n": 6, **options})
+
+
+@pytest.mark.parametrize("bound", ["<= n + 1", "O(n)"])
+def test_a_crash_at_a_size_that_the_check_adds_is_not_passed_over(bound):
+    def small_only(f, n, rng):
+        x = np.zeros(min(n, 200 if bound[0] == "<" else 300), int)
+        for i in range(n + 1):
+            f(x)
+            x[i] = 1
+
+    with pytest.raises(UsageError, match="small_only"):
+        verify.assert_bound(small_only, bound, problem="onemax")

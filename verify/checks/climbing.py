@@ -9,14 +9,19 @@ from typing import Any, NamedTuple
 import mpmath
 import sympy
 
-from bounds.domains import Point
+from bounds.domains import DEFAULT_IF_BOUNDED, Point, Real
+from verify.checks.bench import Bench
 from verify.checks.budget import Budget
 from verify.checks.finding import Finding, listed
 from verify.checks.inequality import ROUNDING
+from verify.checks.reach import FURTHEST
+from verify.checks.space import Space
 from verify.numbers import shown
 from verify.results import Evidence, Verdict, weakest
 from verify.stats.extrapolation import other_limit
 
+_BLIND_REACH = 1024
+_PLAIN_REACH = 2**40
 _CHEAP_SHARE = 1 / 60
 """Of a claim's work, for following a symbol where the value does not climb."""
 
@@ -70,9 +75,9 @@ class Climber:
     """Judges a setting within this work. None if it cannot be run, or costs too much."""
     budget: Budget
 
-    def climb(self, drawn: Sequence[Tried], directions: Sequence[Direction]) -> Outcome:
+    def climb(self, drawn: Sequence[Tried], ways: Sequence[Direction]) -> Outcome:
         doubts = []
-        for direction in directions:
+        for direction in ways:
             for start in _starts(drawn, direction):
                 outcome = self._follow(start, direction)
                 if outcome.failure is not None:
@@ -133,6 +138,23 @@ class Climber:
             else:
                 low = middle
         return failed.point
+
+
+def directions(space: Space, bench: Bench) -> list[Direction]:
+    """A model's cost is unknown, and a sum is written out term by term."""
+    has_sums = any(
+        isinstance(formula, sympy.Basic) and formula.has(sympy.Sum, sympy.Product)
+        for formula in space.claim.formulas
+    )
+    is_blind = has_sums or not bench.counts_work
+    reach = _BLIND_REACH if is_blind else FURTHEST
+    if not space.claim.subjects and not has_sums:
+        reach = _PLAIN_REACH
+    return [
+        Direction(domain.symbol.name, isinstance(domain, Real), reach)
+        for domain in space.open_domains
+        if domain not in DEFAULT_IF_BOUNDED
+    ]
 
 
 def _starts(drawn: Sequence[Tried], direction: Direction) -> Iterator[Point]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import mpmath
 
 from bounds.domains import Point
-from bounds.errors import UsageError
+from bounds.errors import UsageError, UserCodeError
 from bounds.terms import Mean, Probability, Term
 from verify.checks.bench import Bench
 from verify.checks.constants import Measurement
@@ -57,6 +57,17 @@ def is_known(estimate: Estimate) -> bool:
     """Whether cut-off runs, rare events or rounding leave the value open."""
     low, high = estimate.band
     return bool(low == high or (mpmath.isfinite(low) and mpmath.isfinite(high)))
+
+
+def from_first_runnable(path: Path, bench: Bench) -> Path:
+    """A rate of 20/n, say, needs more bits than a default path begins with."""
+    for doublings in range(8 if path.is_default else 0):
+        found = [path.point_near(size * 2**doublings) for size in path.sizes]
+        with suppress(UsageError):
+            if points := [point for _, point in filter(None, found)]:
+                bench.facts(points[0])
+                return path.through(points) if doublings else path
+    return path
 
 
 def follow(formula: Any, path: Path, bench: Bench, alpha: float, judge: Judge) -> Measured:
@@ -196,12 +207,14 @@ class _Ladder:
         is_hopeless = any(allowance <= 4 * most for most in failed)
         if size <= above or size in self.known or is_hopeless or self._cost(size) > self.left:
             return False
-        with suppress(UsageError):  # past a limit of the problem, the model or the chain
+        try:
             self._add(size, point)
-            return True
-        if above:
-            self.reach = min(self.reach, (size * above) ** 0.5)
-        return False
+        except UserCodeError:
+            raise
+        except UsageError:  # past a limit of the problem, the model or the chain
+            self.reach = min(self.reach, (size * above) ** 0.5) if above else self.reach
+            return False
+        return True
 
     def _add(self, size: float, point: Point, least: float = 0) -> bool:
         self.points[size], allowance = point, max(self._allowance(size), least)

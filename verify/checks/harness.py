@@ -2,15 +2,12 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-import sympy
-
 from bounds.claim import Claim
-from bounds.domains import DEFAULT_IF_BOUNDED, Choice, Effort, Point, Real
-from bounds.errors import NoValue, UsageError
+from bounds.domains import Choice, Effort, Point
+from bounds.errors import NoValue, UsageError, UserCodeError
 from bounds.evaluation import is_true, number
 from bounds.printing import text
 from bounds.statements import Exponential, Inequality, Limit, Order, Statement
@@ -19,13 +16,14 @@ from bounds.terms import Term
 from verify.checks import exponential, inequality, limit, order
 from verify.checks.bench import Bench, derived_seed
 from verify.checks.budget import CLAIM_WORK, Budget
-from verify.checks.climbing import Climber, Direction, Tried
+from verify.checks.climbing import Climber, Tried, directions
 from verify.checks.declaration import refuse_idle_symbols
 from verify.checks.distance import distance
 from verify.checks.drawing import Inadmissible, smallest_failure
+from verify.checks.extension import from_first_runnable
 from verify.checks.finding import Finding, Path, labelled, listed, written
 from verify.checks.proof import proves
-from verify.checks.reach import FURTHEST, unmet
+from verify.checks.reach import unmet
 from verify.checks.sampling import Runner
 from verify.checks.space import Space
 from verify.checks.summary import merged, passing_summary
@@ -37,8 +35,6 @@ ASYMPTOTIC_DRAWS = 3
 THOROUGH_FACTOR = 10
 
 _MOST_CORNERS = 4
-_BLIND_REACH = 1024
-_PLAIN_REACH = 2**40
 
 
 @dataclass(frozen=True)
@@ -135,11 +131,13 @@ class _Trial:
         is_proved = is_plain and all(proves(condition, claim.given) for condition in finite)
         if failure is None and self.is_open and not is_proved:
             climber = Climber(self._admits, self._further, self.bench.budget)
-            failure, doubt = climber.climb(list(self.tried.values()), self._directions())
+            failure, doubt = climber.climb(
+                list(self.tried.values()), directions(self.space, self.bench)
+            )
         findings = [finding for tried in self.tried.values() for finding in tried.findings]
         if failure is not None:
             return self._confirmed(failure, findings)
-        if sum(isinstance(one, Finding) for one in left_out.values()) > 3 * len(self.tried):
+        if len(left_out) > 3 * len(self.tried):
             doubt = "That leaves too little of the range: give a narrower one in `over`."
         verdict = worst(finding.verdict for finding in findings)
         if verdict == Verdict.INCONCLUSIVE:
@@ -167,7 +165,12 @@ class _Trial:
     def _fails(self, drawn: Point) -> bool:
         budget = self.bench.budget
         allowance = budget.total / 2 / self.most_tries if self.is_open else None
-        return (tried := self._attempt(drawn, allowance)) is not None and tried.fails
+        tried = self._attempt(drawn, allowance)
+        if self.options.runner and isinstance(
+            error := self.left_out.get(listed(drawn)), UsageError
+        ):
+            raise error  # an implementation must be able to take all that is drawn
+        return tried is not None and tried.fails
 
     def _attempt(self, drawn: Point, allowance: float | None) -> Tried | None:
         if (key := listed(drawn)) in self.tried:
@@ -176,7 +179,7 @@ class _Trial:
         try:
             findings = self._judge(drawn, self.bench.sampling(None, allowance), share)
         except UsageError as error:
-            if not self.is_open or isinstance(error, NoValue):
+            if not self.is_open or isinstance(error, NoValue | UserCodeError):
                 raise
             self.left_out[key] = error
             return None
@@ -207,24 +210,8 @@ class _Trial:
         except UsageError:
             return False
 
-    def _directions(self) -> list[Direction]:
-        """A model's cost is unknown, and a sum is written out term by term."""
-        has_sums = any(
-            isinstance(formula, sympy.Basic) and formula.has(sympy.Sum, sympy.Product)
-            for formula in self.claim.formulas
-        )
-        is_blind = has_sums or not self.bench.counts_work
-        reach = _BLIND_REACH if is_blind else FURTHEST
-        if not self.claim.subjects and not has_sums:
-            reach = _PLAIN_REACH
-        return [
-            Direction(domain.symbol.name, isinstance(domain, Real), reach)
-            for domain in self.space.open_domains
-            if domain not in DEFAULT_IF_BOUNDED
-        ]
-
     def _judge(self, drawn: Point, bench: Bench, alpha: float) -> list[Finding]:
-        paths = [_from_first_runnable(path, bench) for path in self.space.paths(drawn)]
+        paths = [from_first_runnable(path, bench) for path in self.space.paths(drawn)]
         points = [point for path in paths for point in path.points] or [drawn]
         if not all(_is_admissible(self.claim, p, bench, alpha / len(points)) for p in points):
             raise Inadmissible
@@ -320,17 +307,6 @@ class _Trial:
             fits=[fit for finding in findings for fit in finding.fits],
             settings=[written(f.where) for f in findings if f.where and not f.series],
         )
-
-
-def _from_first_runnable(path: Path, bench: Bench) -> Path:
-    """A rate of 20/n, say, needs more bits than a default path begins with."""
-    for doublings in range(8 if path.is_default else 0):
-        found = [path.point_near(size * 2**doublings) for size in path.sizes]
-        with suppress(UsageError):
-            if points := [point for _, point in filter(None, found)]:
-                bench.facts(points[0])
-                return path.through(points) if doublings else path
-    return path
 
 
 def _is_admissible(claim: Claim, point: Point, bench: Bench, alpha: float) -> bool:

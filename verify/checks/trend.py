@@ -8,7 +8,7 @@ import dataclasses
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import mpmath
 import numpy as np
@@ -17,13 +17,12 @@ from bounds.errors import UsageError
 from bounds.evaluation import evaluate
 from bounds.printing import text
 from bounds.statements import Order, Scale
-from bounds.symbols import X, n
-from bounds.terms import Mean
+from bounds.symbols import n
 from verify.checks.bench import Bench
 from verify.checks.dominance import COMMON, Leading, leading_terms
-from verify.checks.estimate import Estimate, propagate
-from verify.checks.extension import Measured, Opinion, is_known
+from verify.checks.extension import Measured, Opinion
 from verify.checks.finding import Path
+from verify.checks.usable import Usable, estimates_of, extreme, usable_values
 from verify.results import Verdict
 from verify.stats import growth
 from verify.stats.growth import MIN_SIZES, Answer, Constants, Curve, Standard
@@ -35,29 +34,9 @@ _LOOSE = 0.01
 """The error rate of calling a bound loose."""
 _STEEPEST_POWER = 4
 """Of the size. A steeper rise may be on its way to a constant such as the 1-ANT's 2^(c/rho)."""
-_HEAVY_SPREAD = 5
-"""A standard deviation of this many means comes from a few rare runs."""
-_TINY = 10
-"""Below this size, no runtime has begun to show its order."""
 _HUGE_RATIO = 1000
-_CLEAR_OF_ZERO = 5
-"""In standard errors."""
 _UNSEEN_CONSTANT = 200
 """The largest parameter that an unknown algorithm is suspected of."""
-
-
-class Evidence(NamedTuple):
-    """The part of a path's measurements that a trend can be read from."""
-
-    curve: Curve
-    known: Sequence[Any]
-    """The point of each size."""
-    floor: float | None
-    """The logarithm of a lower bound at a larger size, which is then the last in `known`."""
-    floor_size: float
-    is_capped: bool
-    """Whether the value there may be far higher: a user's budget cut runs off, or rare long
-    runs have dropped out of the sample."""
 
 
 @dataclass(frozen=True)
@@ -82,24 +61,18 @@ class Trend:
     def relations(self) -> list[str]:
         return ["O", "Omega"] if self.statement.relation == "Theta" else [self.statement.relation]
 
-    def estimates(self, measured: Measured) -> list[Estimate]:
-        """An O bounds the absolute value."""
-        found = [_with_open_sign(measurement.estimate) for measurement in measured.found]
-        is_plain = self.statement.relation == "O" and self.statement.scale is Scale.PLAIN
-        if is_plain and found and found[-1].band[1] < 0:
-            return [propagate(-X, {}, {X: estimate}) for estimate in found]
-        return found
-
     def opinion(self, measured: Measured, leaning: bool = False) -> Opinion:
-        if (extreme := self.extreme(measured)) is not None:
-            holds = all((relation == "Omega") == (extreme > 0) for relation in self.relations)
+        if (sign := extreme(self.statement, measured)) is not None:
+            holds = all((relation == "Omega") == (sign > 0) for relation in self.relations)
             return Opinion(Verdict.CONSISTENT if holds else Verdict.VIOLATED)
-        if (evidence := self.evidence(measured)) is None:
-            has_open_sign = any(e.runs and e.band[0] <= 0 for e in self.estimates(measured))
+        if (evidence := usable_values(self.statement, measured)) is None:
+            has_open_sign = any(
+                e.runs and e.band[0] <= 0 for e in estimates_of(self.statement, measured)
+            )
             return Opinion(Verdict.INCONCLUSIVE, has_open_sign)
         return self.on(evidence, leaning)
 
-    def on(self, evidence: Evidence, leaning: bool = False) -> Opinion:
+    def on(self, evidence: Usable, leaning: bool = False) -> Opinion:
         alpha = None if leaning else self.alpha
         convicts = _any(self.breaks(relation, evidence, alpha) for relation in self.relations)
         if convicts is Answer.YES:
@@ -109,65 +82,27 @@ class Trend:
             return Opinion(Verdict.CONSISTENT, is_doubtful=self._is_doubtful(evidence))
         return Opinion(Verdict.INCONCLUSIVE, Answer.NOISY in (convicts, passes))
 
-    def is_loose(self, evidence: Evidence) -> bool:
+    def is_loose(self, evidence: Usable) -> bool:
         other = OPPOSITE.get(self.statement.relation)
         return other is not None and self.breaks(other, evidence, _LOOSE) is Answer.YES
 
-    def _is_doubtful(self, evidence: Evidence) -> bool:
+    def _is_doubtful(self, evidence: Usable) -> bool:
         """Small sizes may flatter a close bound, and a huge constant can hide a larger term."""
         curve = evidence.curve
-        ratio = (
-            curve.floors[-1]
-            - self.logs(self.terms[0].formula, evidence.known)[len(curve.sizes) - 1]
-        )
-        if "O" in self.relations and ratio > math.log(_HUGE_RATIO):
+        bound = self.logs(self.terms[0].formula, evidence.known)[len(curve.sizes) - 1]
+        if "O" in self.relations and curve.floors[-1] - bound > math.log(_HUGE_RATIO):
             return True
         return bool(curve.sizes[-1] < growth.FAR / 4 and not self.is_loose(evidence))
 
-    def meets(self, relation: str, evidence: Evidence) -> Answer:
+    def meets(self, relation: str, evidence: Usable) -> Answer:
         if relation == "O":
             return _any(self._below(term, relation, evidence, None) for term in self.terms)
         return _all(self._above(term, relation, evidence, None) for term in self.terms)
 
-    def breaks(self, relation: str, evidence: Evidence, alpha: float | None) -> Answer:
+    def breaks(self, relation: str, evidence: Usable, alpha: float | None) -> Answer:
         if relation == "O":
             return _all(self._above(term, relation, evidence, alpha) for term in self.terms)
         return _any(self._below(term, relation, evidence, alpha) for term in self.terms)
-
-    def extreme(self, measured: Measured) -> int | None:
-        """1 if the quantity is infinite, and -1 if it is not positive: no ratio is needed then."""
-        estimates = self.estimates(measured)
-        is_plain = self.statement.scale is Scale.PLAIN
-        # A chance may underflow to 0, so that counts only if it is there from the start.
-        if estimates and all(map(_is_infinite, estimates[-1:] if is_plain else estimates[-3:])):
-            return 1 if is_plain or all(map(_is_infinite, estimates[1:])) else None
-        is_sure = not is_plain or (len(estimates) > 0 and estimates[-1].band[1] < 0)
-        if len(estimates) > 1 and all(
-            map(_is_nothing, estimates[-2:] if is_sure else estimates[1:])
-        ):
-            return -1
-        return None
-
-    def evidence(self, measured: Measured) -> Evidence | None:
-        """The last unbroken series of positive values; None if it is too short."""
-        estimates = self.estimates(measured)
-        usable = [is_known(e) and 0 < e.band[0] < mpmath.inf for e in estimates]
-        lost = _lost_tail(estimates) if self.statement.quantity.has(Mean) else None
-        if lost is not None:
-            usable[lost:] = [False] * (len(usable) - lost)
-        end = max((place + 1 for place, fits in enumerate(usable) if fits), default=0)
-        start = max((place + 1 for place in range(end) if not usable[place]), default=0)
-        kept, sizes = estimates[start:end], np.array(measured.path.sizes)
-        if len(kept) < MIN_SIZES or sizes[end - 1] < max(growth.MIN_SPAN * sizes[start], _TINY):
-            return None
-        floors, ceilings = np.array([[float(mpmath.log(end)) for end in e.band] for e in kept]).T
-        curve = Curve(sizes[start:end], floors, ceilings, _errors(kept))
-        known = [measurement.known for measurement in measured.found[start : end + 1]]
-        beyond = estimates[end] if end < len(estimates) else None
-        if beyond is None or not (beyond.runs and 0 < beyond.band[0] < mpmath.inf):
-            return Evidence(curve, known[: end - start], None, math.nan, False)
-        is_capped = lost is not None or (bool(beyond.censored) and not beyond.is_short)
-        return Evidence(curve, known, float(mpmath.log(beyond.band[0])), sizes[end], is_capped)
 
     def logs(self, formula: Any, points: Sequence[Any]) -> Floats:
         """Minus infinity where `formula` is not yet positive."""
@@ -193,7 +128,7 @@ class Trend:
             constant = factor  # the time is exponential in the parameter, as the 1-ANT's in 1/rho
         return Standard(known, Constants(constant, flips), alpha, is_exponent)
 
-    def _below(self, term: Leading, relation: str, data: Evidence, alpha: float | None) -> Answer:
+    def _below(self, term: Leading, relation: str, data: Usable, alpha: float | None) -> Answer:
         sizes, logs = self._border(term, relation, data, passing=relation == "O")
         if relation == "Omega" or self.path.sweep.resolution is None:
             # A usual class above the border may still lie below it on this range.
@@ -212,7 +147,7 @@ class Trend:
             standard = dataclasses.replace(standard, suspected=suspected)
         return growth.stays(ratio, standard)
 
-    def _above(self, term: Leading, relation: str, data: Evidence, alpha: float | None) -> Answer:
+    def _above(self, term: Leading, relation: str, data: Usable, alpha: float | None) -> Answer:
         sizes, logs = self._border(term, relation, data, passing=relation == "Omega")
         if relation == "O" or self.path.sweep.resolution is None:
             # A high power is a rival only if the data have followed it for a while.
@@ -231,7 +166,7 @@ class Trend:
         return _any(growth.rises(ratio, standard) for ratio in ratios)
 
     def _border(
-        self, term: Leading, relation: str, data: Evidence, passing: bool
+        self, term: Leading, relation: str, data: Usable, passing: bool
     ) -> tuple[Floats, Floats]:
         """The sizes, and the logarithms of the highest class below the border."""
         sizes = np.r_[data.curve.sizes, [] if data.floor is None else data.floor_size]
@@ -294,44 +229,6 @@ def _factor(curve: Curve) -> float:
     below = (logs for logs in classes if steepness(logs) <= own)
     followed = max(below, key=steepness, default=classes[0])
     return math.exp(min(max(curve.floors[-1] - followed[-1], 0), 600))
-
-
-def _errors(estimates: Sequence[Estimate]) -> Floats:
-    """A few runs may lie close together by chance, so their spread may fall only slowly."""
-    errors, spread = [], 0.0
-    for estimate in estimates:
-        root = math.sqrt(max(estimate.runs, 1))
-        own = float(estimate.error / estimate.band[0]) * root
-        spread = max(own, 0.75 * spread) if 0 < estimate.runs < 30 else own
-        errors.append(min(spread / root, 1e3))
-    return np.array(errors)
-
-
-def _lost_tail(estimates: Sequence[Estimate]) -> int | None:
-    """The first place whose value is below that of one where a few long runs made the mean."""
-    heavy = None
-    for place, one in enumerate(estimates):
-        if heavy is not None and one.runs and one.value < heavy / 2:
-            return place
-        if one.runs and 0 < _HEAVY_SPREAD * one.value < one.error * math.sqrt(one.runs):
-            heavy = one.value
-    return None
-
-
-def _is_infinite(estimate: Estimate) -> bool:
-    return bool(estimate.band[0] == mpmath.inf)
-
-
-def _is_nothing(estimate: Estimate) -> bool:
-    return bool(estimate.band[1] <= 0 and not estimate.runs)
-
-
-def _with_open_sign(estimate: Estimate) -> Estimate:
-    """The logarithm of a value that noise may have carried across zero has no standard error."""
-    low, high = estimate.presumed
-    if not (low < 0 < high and abs(estimate.value) < _CLEAR_OF_ZERO * estimate.error):
-        return estimate
-    return dataclasses.replace(estimate, band=(0, max(-low, high)), error=0.0)
 
 
 def _any(answers: Iterable[Answer]) -> Answer:

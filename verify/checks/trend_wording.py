@@ -11,7 +11,8 @@ from bounds.printing import text
 from verify.checks.estimate import TAIL_ASSUMPTION, Estimate
 from verify.checks.extension import Measured, is_known
 from verify.checks.finding import Finding, row
-from verify.checks.trend import OPPOSITE, Evidence, Trend, label
+from verify.checks.trend import OPPOSITE, Trend, label
+from verify.checks.usable import Usable, estimates_of, extreme, usable_values
 from verify.numbers import shown
 from verify.results import Series, Verdict, weakest
 from verify.stats import growth
@@ -23,13 +24,13 @@ _HIGHEST_POWER = 20
 
 def finding_of(trend: Trend, measured: Measured, is_recorded: bool) -> Finding:
     statement, path = trend.statement, measured.path
-    estimates, verdict = trend.estimates(measured), trend.opinion(measured).verdict
+    estimates, verdict = estimates_of(statement, measured), trend.opinion(measured).verdict
     whole = number(statement.growth)
     bound = trend.terms[0].formula if len(trend.terms) == 1 else whole
     orders = [evaluate(bound, measurement.known) for measurement in measured.found]
-    quantity, evidence = label(statement), trend.evidence(measured)
-    if (extreme := trend.extreme(measured)) is not None:
-        end = "infinite" if extreme > 0 else "0 or less"
+    quantity, evidence = label(statement), usable_values(statement, measured)
+    if (sign := extreme(statement, measured)) is not None:
+        end = "infinite" if sign > 0 else "0 or less"
         summary = f"For {path.span}, {quantity} is {end} at the largest size."
     elif evidence is None:
         summary = f"For {path.span}, a trend of {quantity} cannot be read: that takes positive "
@@ -72,7 +73,7 @@ def finding_of(trend: Trend, measured: Measured, is_recorded: bool) -> Finding:
     )
 
 
-def _conclusion(trend: Trend, evidence: Evidence, verdict: Verdict, bound: object) -> str:
+def _conclusion(trend: Trend, evidence: Usable, verdict: Verdict, bound: object) -> str:
     quantity, relation = label(trend.statement), trend.statement.relation
     if verdict == Verdict.CONSISTENT:
         if relation == "Theta" or trend.meets(OPPOSITE[relation], evidence) is Answer.YES:
@@ -105,7 +106,7 @@ def _conclusion(trend: Trend, evidence: Evidence, verdict: Verdict, bound: objec
     return f"{movement}, but this range cannot tell the bound from the classes beside it."
 
 
-def _movement(trend: Trend, evidence: Evidence, bound: object) -> tuple[float, str]:
+def _movement(trend: Trend, evidence: Usable, bound: object) -> tuple[float, str]:
     """The ratio's last slope, and the words for it."""
     curve, size = evidence.curve, text(trend.path.sweep.size)
     logs = trend.logs(bound, evidence.known)[: len(curve.sizes)]
@@ -138,7 +139,7 @@ def _remedy(estimates: Sequence[Estimate], is_noisy: bool, size: float | None = 
     return f"It takes a wider range of sizes{', or more runs' if is_noisy else ''}."
 
 
-def _settling_size(trend: Trend, evidence: Evidence) -> float | None:
+def _settling_size(trend: Trend, evidence: Usable) -> float | None:
     """Where doubling would decide, with the last noise, if the ratio kept its last slope."""
     curve, name = evidence.curve, trend.path.sweep.symbol.name
     known = list(evidence.known[: len(curve.sizes)])
@@ -159,6 +160,6 @@ def _settling_size(trend: Trend, evidence: Evidence) -> float | None:
         curve = Curve(
             *map(np.append, (curve.sizes, curve.floors, curve.ceilings, curve.errors), further)
         )
-        if trend.on(Evidence(curve, known, None, math.nan, False)).verdict != Verdict.INCONCLUSIVE:
+        if trend.on(Usable(curve, known, None, math.nan, False)).verdict != Verdict.INCONCLUSIVE:
             return float(size)
     return None

@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 import numpy as np
 import psutil
 
-from bounds.errors import UsageError, abridged, unknown_name
+from bounds.errors import UsageError, UserCodeError, abridged, unknown_name
 from verify.conformance.oracle import Oracle, Stop
 from verify.engine.parameters import Parameter, real
 
@@ -37,7 +37,7 @@ _one_at_a_time = threading.Lock()
 """Runs share the global random generators."""
 
 
-class ImplementationError(UsageError):
+class ImplementationError(UserCodeError):
     """The implementation broke the contract. Its own traceback follows the first line."""
 
 

@@ -19,7 +19,7 @@ from llvmlite import ir
 from numba.extending import intrinsic, is_jitted
 from numpy.typing import NDArray
 
-from bounds.errors import UsageError, abridged
+from bounds.errors import UsageError, UserCodeError, abridged
 from verify.engine.declarations import Landscape, Problem
 from verify.engine.interfaces import Bits, Integers, problem_kernel
 from verify.engine.parameters import Parameter, Unfit, exact_number, real
@@ -99,7 +99,7 @@ class OwnFitness:
         value = self.function(argument, **self.arguments)
         exact = isinstance(value, numbers.Real | np.bool_) and -1e308 < cast(float, value) < 1e308
         if not exact or float(value) != (int(value) if isinstance(value, np.integer) else value):
-            raise UsageError(
+            raise UserCodeError(
                 f"the fitness function returned {abridged(value)}: "
                 "it must return a finite number that a float holds exactly"
             )
@@ -137,7 +137,7 @@ class OwnFitness:
                 raise errors[0]
             if cells[n]:
                 self.checked(bits.copy())  # raises what the compiled call could not
-                raise UsageError("a compiled fitness function must return numbers below 2^53")
+                raise UserCodeError("a compiled fitness function must return numbers below 2^53")
 
         return Callback(ctypes.cast(pointer, ctypes.c_void_p).value or 0, cells), raise_failure
 
