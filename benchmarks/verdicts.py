@@ -88,7 +88,7 @@ def _variations(claim: Claim) -> Iterator[dict[str, Any]]:
     """Five sizes from a quarter of the first declared one, and each parameter that it has."""
     sweeps = [one for one in claim.sweeps if one.symbol.name == "n" and not one.listed]
     if sweeps and claim.is_asymptotic:
-        first = max(sweeps[0].first // 4, 6)
+        first = max(sweeps[0].first // 4, 6, sweeps[0].multiple)
         shifted = Sweep(sweeps[0].symbol, first, 4 * first, points=5, multiple=sweeps[0].multiple)
         yield {"n": [int(size) for size in shifted.values(bounds.domains.Effort())]}
     for name in PINS.keys() & claim.parameters:

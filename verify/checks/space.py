@@ -154,8 +154,8 @@ class Space:
             if name in self.pins:
                 if len(values := self._pinned(name)) == 1 and self.claim.is_asymptotic:
                     continue  # a path over this symbol no longer exists
-                if not all(value.is_number for value in values):
-                    raise UsageError(f"{name} must be a list of numbers")
+                if not all(value.is_number and value > 0 for value in values):
+                    raise UsageError(f"{name} must be a list of numbers above 0")
                 sweep.listed = sorted(set(values), reverse=bool(sweep.first > sweep.last))
             for chosen in itertools.product(*pinned.values()):
                 sweep = copy.copy(sweep)
