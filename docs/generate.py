@@ -31,7 +31,8 @@ def catalogue() -> list[str]:
         "# The catalogue",
         f"{len(bounds.claims())} claims. `evobounds show ID` gives one in full, with its "
         "preconditions and its control. [The report](../reports/catalogue/report.md) has the "
-        "verdicts. `log` is the natural logarithm.",
+        "verdicts. An undecided claim is one that no data within reach can settle. `log` is the "
+        "natural logarithm.",
     ]
     for key, claims in itertools.groupby(bounds.claims(), lambda claim: claim.id.split("/")[0]):
         source = SOURCES.get(key)
@@ -41,7 +42,8 @@ def catalogue() -> list[str]:
             [
                 f"`{claim.id}`"
                 + " (erratum)" * bool(claim.erratum)
-                + " (conjecture)" * claim.conjecture,
+                + " (conjecture)" * claim.conjecture
+                + (" (undecided)" if claim.undecided else ""),
                 f"`{claim.text}`",
                 _prose("; ".join(map(str, claim.subjects))),
             ]

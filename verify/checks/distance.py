@@ -35,9 +35,19 @@ def distance(claim: Claim, result: ClaimResult, control: ClaimResult) -> str:
     rows = [row for series in control.series for row in series.rows]
     place = control.counterexample if not twin.is_asymptotic else rows and rows[-1].parameters
     for ours in claim.statements:
-        if sides := _sides(ours, twin.statements[0]):
+        if (sides := _sides(ours, twin.statements[0])) and sides[1] != sides[2]:
             return _by_formulas(*sides, place or {})
-    return "A statement on another event or quantity." + _by_values(result, control)
+    if _scales(claim) != _scales(twin):
+        return "A plain bound in place of one on the exponent, or the reverse."
+    return "Another event, quantity or relation." + _by_values(result, control)
+
+
+def _scales(claim: Claim) -> set[bool]:
+    """Whether the rows of each statement hold the logarithm of its quantity."""
+    return {
+        isinstance(one, Exponential) or (isinstance(one, Order) and one.scale is not Scale.PLAIN)
+        for one in claim.statements
+    }
 
 
 def _sides(ours: Statement, theirs: Statement) -> tuple[str, Any, Any] | None:
