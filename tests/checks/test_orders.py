@@ -77,7 +77,6 @@ def test_false_orders_are_convicted_by_a_named_trend(about, statement, direction
         (of(EA, "onemax", rate=20 / n), TIME.is_O(n * log(n))),
         (of("mu-plus-one-ea", "leadingones", mu=200), TIME.is_Omega(n**2)),
         (of("one-ant", "leadingones", rho=0.005), TIME.is_O(n**2)),
-        (of("one-ant", "leadingones", rho=0.04), TIME.is_Omega(n**2)),
         # This ratio falls by a whole logarithm up to n = 1024, and rises from 2048 on.
         (of("mmas-star", "onemax", rho=1 / n**2), TIME.is_Omega(n**3 / log(n))),
     ],
@@ -153,6 +152,7 @@ def heavy(n, runs, rng):
         (of(EA, midway_gap), TIME.is_O(sqrt(n)), False),
         (of("one-pso", "onemax", vmax=8), TIME.is_O(n**2), False),
         (of("simulated-annealing", "onemax", temperature=0.125), TIME.is_O(n**2), False),
+        (of("one-ant", "leadingones", rho=0.04), TIME.is_Omega(n**2), True),
         (Model(heavy, [X]), Mean(X).is_Theta(n**2), True),
     ],
 )
