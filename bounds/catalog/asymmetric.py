@@ -154,13 +154,14 @@ CLAIMS = [
     Claim(
         "sudholt2008/thm3.1.16/median",
         about=Runtime(EA, "plateau", GENERATIONS, exact=False),
-        statement=Quantile(T, Rational(1, 2)).is_exponentially_large(n),
+        statement=Quantile(T, Rational(1, 2)).is_Omega(2 ** (n / 2)),
         along=[Sweep(n, 6, 16, points=6, multiple=2)],
         control=Control(
             "The mask of Theorem 3.1.17.",
             about=Runtime(EA, "plateau", GENERATIONS, exact=False, mask="alternating"),
         ),
-        note="From a uniform start, at sizes where runs finish.",
+        note="From a uniform start, at sizes where runs finish. The source asks only for some "
+        "c > 0; c = 1/2 is our choice.",
     ),
     Claim(
         "sudholt2008/thm3.1.17",
