@@ -54,7 +54,7 @@ Judge = Callable[[Measured, bool], Opinion]
 
 
 def is_known(estimate: Estimate) -> bool:
-    """Whether cut-off runs, rare events or rounding leave the value open."""
+    """False where cut-off runs, rare events or rounding leave the value open."""
     low, high = estimate.band
     return bool(low == high or (mpmath.isfinite(low) and mpmath.isfinite(high)))
 
